@@ -268,6 +268,7 @@ def releases_by_name() -> dict[str, set[Version]]:
         parent = name.rpartition(".")[0]
         if parent in found:
             found[parent] |= found[name]
+    found["tensorflow.contrib"].discard((2, 0))  # its wheel has a few stray files there, and nothing that can be used
     return found
 
 

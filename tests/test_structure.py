@@ -15,7 +15,7 @@ ENTRY_POINTS = {"__main__", "cli", "api", "legacy"}
 MAY_USE = {
     "host": "",
     "catalog": "",
-    "project": "catalog",
+    "project": "host catalog",
     "scan": "host catalog project",
     "diagnose": "catalog",
     "explain": "catalog diagnose",

@@ -233,6 +233,8 @@ class Project:
     pins: tuple[ProjectPin, ...] = ()
     tool: str = ""
     """The tool whose lock file it has: uv-project, poetry or pipenv."""
+    newest_then: str = ""
+    """The newest TensorFlow release when its code was last changed. Empty where that is unknown."""
 
 
 @dataclass(frozen=True)

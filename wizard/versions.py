@@ -23,6 +23,6 @@ def below(version: Version, floor: Version) -> bool:
     return version[:shared] < floor[:shared]
 
 
-def are_all_older(releases: Collection[Version], release: Version) -> bool:
-    """Whether there are releases, and each came before this one."""
-    return bool(releases) and max(releases) < release
+def are_all_older(releases: Collection[Version], release: Version, or_same: bool = False) -> bool:
+    """Whether there are releases, and each came before this one. With `or_same`, this one may be among them."""
+    return bool(releases) and (max(releases) < release or (or_same and max(releases) == release))

@@ -259,10 +259,20 @@ def test_keras_3_is_not_taken_for_keras_2_when_it_finds_no_weights():
     assert "another version of Keras saved it" in str(on_keras_3.title)
 
 
-@pytest.mark.parametrize(("file", "is_doubted"), [("/env/site-packages/keras/src/layer.py", True), ("train.py", False)])
-def test_an_unknown_error_inside_keras_may_be_another_releases(file, is_doubted):
-    explanation = explained(f'File "{file}", line 9, in build\nValueError: the layer is not built')
-    assert (explanation.verdict, "another Keras" in str(explanation.advice)) == ("unrelated", is_doubted)
+@pytest.mark.parametrize(
+    ("file", "error", "is_doubted"),
+    [
+        ("/env/site-packages/keras/src/layer.py", "ValueError: the layer is not built", True),
+        ("/env/site-packages/hydra/main.py", "ValueError: config_path is not supported", True),
+        ("/env/site-packages/pandas/io/common.py", "FileNotFoundError: train.csv", False),
+        ("/env/site-packages/tensorflow/python/ops.py", "ValueError: Dimensions must be equal", False),
+        ("train.py", "AttributeError: module 'scipy.misc' has no attribute 'imread'", True),
+        ("train.py", "ValueError: the layer is not built", False),
+    ],
+)
+def test_an_unknown_error_may_come_from_another_version_of_a_package(file, error, is_doubted):
+    explanation = explained(f'File "{file}", line 9, in build\n{error}')
+    assert (explanation.verdict, explanation.suggests_project) == ("unrelated", is_doubted)
 
 
 @pytest.mark.parametrize(

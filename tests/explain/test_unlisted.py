@@ -33,7 +33,16 @@ def test_a_real_name_in_the_wrong_module_is_given_its_own():
         ("AttributeError: module 'keras.layers' has no attribute 'VersionedLayer'", READ_THE_PROGRAM),
         ("TypeError: Unexpected keyword argument passed to optimizer: name", READ_THE_PROGRAM),
         ("ResolvePackageNotFound:\n  - tensorflow-base==1.13.1=gpu_py37h871c8ca_0", READ_THE_PROGRAM),
-        (NO_WHEEL, ("tf-gpu-wizard setup --tensorflow 1.12",)),
+        (NO_WHEEL, ("tf-gpu-wizard setup --tensorflow 1.12 --with-requirements",)),
+        (f"$ pip install tensorflow==1.12.0\n{NO_WHEEL}", ("tf-gpu-wizard setup --tensorflow 1.12",)),
+        (
+            "$ pip install -r requirements.txt\nERROR: No matching distribution found for tensorflow==1.6.0",
+            ("tf-gpu-wizard setup --tensorflow 1.6 --project .",),
+        ),
+        (
+            "Collecting tensorflow-gpu (from -r r.txt (line 1))\nERROR: Failed to build 'tensorflow-gpu'",
+            READ_THE_PROGRAM,
+        ),
         (f"{NO_WHEEL} (from -r requirements.txt (line 3))", ("tf-gpu-wizard setup --tensorflow 1.12 --project .",)),
         (
             "AttributeError: module 'tensorflow.compat' has no attribute 'v1'",

@@ -141,6 +141,9 @@ def test_the_programs_own_error_is_not_blamed_on_the_set_up():
         ("ModuleNotFoundError: No module named 'scipy.gone'", {"scipy": "==1.1"}, ("project-mismatch", "error", "/p")),
         ("TypeError: load() missing 1 required argument", {"scipy": "==1.1"}, ("project-mismatch", "warning", "/p")),
         ("TypeError: load() missing 1 required argument", {"scipy": ">=1.1"}, None),
+        ("AttributeError: module 'scipy.misc' has no attribute 'imread'", {}, ("project-mismatch", "error", "/p")),
+        ("ImportError: cannot import name 'simps' from 'scipy.integrate'", {}, ("project-mismatch", "error", "/p")),
+        ("AttributeError: module 'scipy.misc' has no attribute 'imraed'", {}, None),
         ("KeyError: 'label'", {"scipy": "==1.1"}, None),
     ],
 )

@@ -128,6 +128,59 @@ def test_a_conflict_names_both_packages_and_a_way_out(lab, wizard, project):
     assert not lab.prefix.exists()
 
 
+def test_in_a_frozen_list_the_package_that_another_needs_gives_way(lab, wizard, project):
+    offer(lab, "picky", "1.0", requires=["tqdm>=5"])
+    others = [offer(lab, f"other{number}", "1.0").name + "==1.0" for number in range(25)]
+    status, said = set_up(wizard, project("picky==1.0", "tqdm==4.0", *others))
+    assert status == 0, said
+    assert "line 3 asks for tqdm==4.0, but the wizard takes 5.0. picky needs tqdm>=5." in said
+
+
+def test_an_imported_package_whose_pin_gives_way_gets_the_nearest_version(lab, wizard, project):
+    for version, needs in (
+        ("1.0", "numpy<1"),
+        ("1.1", "numpy<1"),
+        ("1.2", "numpy"),
+        ("1.2.1", "numpy"),
+        ("2", "numpy"),
+    ):
+        offer(lab, "dated", version, requires=[needs])
+    status, said = set_up(wizard, project("dated==1.0", code="import dated"))
+    assert (status, installed(lab.prefix)["dated"]) == (0, "1.2.1"), said
+
+
+def test_the_code_holds_a_package_back_and_one_that_was_only_inferred_is_left_out(lab, wizard, project):
+    offer(lab, "networkx", "2.8", "2021-01-01")
+    offer(lab, "networkx", "3.0", "2022-01-01")
+    offer(lab, "seaborn", "1.0", requires=["numpy<1"])
+    _status, said = set_up(wizard, project(code="import seaborn, networkx as nx\nnx.from_numpy_matrix(edges)"))
+    assert installed(lab.prefix)["networkx"] == "2.8"
+    assert ("seaborn is left out" in said, "over a year older" in said) == (True, False)
+
+
+def test_the_projects_own_package_can_be_imported_from_anywhere_and_none_of_it_has_run(lab, wizard, project):
+    folder = project()
+    marks_its_run = "import pathlib; pathlib.Path(__file__ + '.ran').touch()"
+    files = {"setup.py": marks_its_run, "net/__init__.py": marks_its_run, "stray.py": "", "demo/a.py": "import net"}
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+    before = tree(folder)
+    status, said = set_up(wizard, folder)
+    assert (status, tree(folder)) == (0, before), said
+    assert f"own package from {folder / 'net'}" in said
+    python = [lab.prefix / "bin/python", "-I", "-c"]
+    statuses = [subprocess.run([*python, f"import {name}"], check=False).returncode for name in ("net", "stray")]
+    assert statuses == [0, 1]
+
+
+@pytest.mark.parametrize(("listed", "is_project"), [("tensorflow==2.15.0\ntqdm", True), ("tqdm", False)])
+def test_a_folders_requirements_count_only_if_they_name_tensorflow(lab, wizard, listed, is_project):
+    Path(lab.home(), "requirements.txt").write_text(listed)
+    status, said = wizard("setup", "--tensorflow", "2.15", "--with-requirements", "--dry-run")
+    assert (status, "tqdm" in said) == (0, is_project), said
+
+
 def test_a_mirror_without_days_gets_the_known_limits_and_a_failing_import_is_reported(lab, wizard, project):
     offer(lab, "tensorflow-probability", "0.23.0")
     offer(lab, "tensorflow-probability", "0.25.0")

@@ -117,6 +117,16 @@ def test_the_chosen_folder_may_ask_for_an_older_release_than_the_log(explaining,
     assert user.window.session.wish.tensorflow is None
 
 
+def test_an_error_of_another_package_has_a_button_for_the_project(explaining, tmp_path, monkeypatch):
+    (tmp_path / "train.py").write_text("import tensorflow, cv2")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_arguments: str(tmp_path))
+    user, _dialog = explaining()
+    pastes(user, raised("ModuleNotFoundError: No module named 'cv2'"))
+    user.presses("Choose my program's folder…")
+    user.qtbot.waitUntil(lambda: user.page == "check" and not user.window.session.planning, timeout=user.patience)
+    assert user.window.session.wish.path == str(tmp_path)
+
+
 def test_a_missing_package_is_added_by_a_button(explaining):
     user, _dialog = explaining()
     pastes(user, raised("ModuleNotFoundError: No module named 'tensorflow_hub'"))

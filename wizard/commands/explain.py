@@ -66,6 +66,7 @@ def _json_keys(explanation: Explanation, marked: Sequence[Row]) -> dict[str, obj
         "verdict": explanation.verdict,
         "headline": str(explanation.headline),
         "advice": str(explanation.advice or ""),
+        "suggests_project": explanation.suggests_project,
         "undecided": explanation.undecided,
         "facts": [str(line) for line in explanation.facts.lines()],
         "lines": [

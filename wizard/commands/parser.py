@@ -110,6 +110,11 @@ def _setup(commands: "Commands") -> None:
     setup.add_argument(
         "--or-older", action="store_true", help=_("take an older TensorFlow if the project's files need one")
     )
+    setup.add_argument(
+        "--with-requirements",
+        action="store_true",
+        help=_("as --project . if a list of packages in this folder names TensorFlow"),
+    )
     setup.add_argument("--lock", metavar="FILE", help=_("set up exactly what this file from export lists"))
     setup.add_argument("--cpu", action="store_true", help=_("set it up for the processor, without NVIDIA's files"))
     route = setup.add_mutually_exclusive_group()

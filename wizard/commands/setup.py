@@ -23,7 +23,7 @@ from wizard.plan.model import Route
 from wizard.plan.quoting import command_line
 from wizard.plan.usage import usage_instructions
 from wizard.plan.version_routes import routes_for_version
-from wizard.project import unless_older_is_needed
+from wizard.project import is_project, unless_older_is_needed
 from wizard.scan import scan
 from wizard.setup.context import Options, SetupContext
 from wizard.setup.flow import Phase, SetupFlow, cudnn_step, new_environment, path_step, repair
@@ -44,6 +44,7 @@ _ONLY_FOR_NEW_ENVIRONMENT = (
     "cpu",
     "project",
     "or_older",
+    "with_requirements",
     "lock",
 )
 
@@ -57,6 +58,8 @@ def run(options: Namespace, host: Host) -> int:
         context = SetupContext(host, host, sources, on_progress=printer)
         if not options.dry_run:
             recover(context)
+        if vars(options).get("with_requirements") and not options.project and is_project(host.working_folder()):
+            options = Namespace(**{**vars(options), "project": "."})
         if vars(options).get("or_older"):
             options = _with_version_settled(options, host)
         if is_new and not in_wsl and _version_needs_wsl(options, host, sources):

@@ -26,6 +26,9 @@ from wizard.installed_files import EnvironmentSpec
 from wizard.snapshot import Card, Environment, OsName, Snapshot, System
 from wizard.versions import Version, below, parse, show
 
+_OLDEST_FOR_AGE = (2, 4)
+"""A project's age alone leads no further back. It is the first release with CUDA 11, which RTX 30 cards need."""
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -62,6 +65,27 @@ def choose_release(
         return _choice_within(snapshot, releases)
     best = _best_choice(snapshot)
     return (_kept_choice(snapshot, existing, best) if existing else None) or best
+
+
+def choose_for_project(
+    snapshot: Snapshot, releases: Collection[Version], newest_then: str, spec: EnvironmentSpec | None = None
+) -> Choice:
+    """Choose among a project's releases: the nearest to its own time that serves this PC as well as the usual one.
+
+    `newest_then` is the newest release when its code was last changed. Later ones bring later packages, and those
+    have dropped much that no table lists.
+    """
+    usual = choose_release(snapshot, spec, releases=releases)
+    if not newest_then or usual.recipe is None:
+        return usual
+    first = max(parse(newest_then), _OLDEST_FOR_AGE)
+    for release in sorted(each for each in releases if first <= each < usual.build.release):
+        choice = choose_release(snapshot, spec, releases=[release])
+        if choice.recipe is None or choice.gpu != usual.gpu:
+            continue
+        if not usual.gpu or _risks(choice.recipe, snapshot) <= _risks(usual.recipe, snapshot):
+            return choice
+    return usual
 
 
 def _best_choice(snapshot: Snapshot) -> Choice:

@@ -32,6 +32,8 @@ class Action:
     """Only for a change of release."""
     or_older: bool = False
     """The release is only the newest that will do, so the program's project may ask for an older one."""
+    may_be_listed: bool = False
+    """A requirements file may have asked for it, though the log does not show one."""
 
     def filled(self, values: dict[str, object]) -> "Action":
         """The action with the values in its arguments. One that is left out, such as a project, counts as empty."""
@@ -163,3 +165,5 @@ class Task:
     """For "add": the requirements."""
     or_older: bool = False
     """Whether the release gives way to a project that allows only older ones."""
+    with_requirements: bool = False
+    """Whether the folder in which its command is typed counts as the project, if a list there names TensorFlow."""

@@ -7,7 +7,7 @@ from wizard.diagnose.card_findings import card_findings
 from wizard.diagnose.cards import card_problem, main_card
 from wizard.diagnose.causes import hardware, system
 from wizard.diagnose.causes.computing import Installation, computing_findings
-from wizard.diagnose.choice import Choice, choose_release
+from wizard.diagnose.choice import Choice, choose_for_project, choose_release
 from wizard.diagnose.condition import with_condition
 from wizard.diagnose.driver import driver_findings, has_no_card, visibility_findings
 from wizard.diagnose.environment import environment_findings, failure_reason, system_findings
@@ -71,7 +71,8 @@ def _for_project(snapshot: Snapshot) -> Choice | None:
     environment = snapshot.environment
     if snapshot.project is None or not snapshot.project.versions or (environment and environment.tensorflow):
         return None
-    return choose_release(snapshot, releases=[parse(version)[:2] for version in snapshot.project.versions])
+    releases = [parse(version)[:2] for version in snapshot.project.versions]
+    return choose_for_project(snapshot, releases, snapshot.project.newest_then)
 
 
 def _gpu_findings(snapshot: Snapshot, choice: Choice) -> Iterator[Finding]:

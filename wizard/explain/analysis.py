@@ -55,6 +55,7 @@ def _explanation(log: SearchedLog, facts: Facts, hits: Sequence[Hit]) -> Explana
         marks=highlights_in(log, hits, judgement),
         facts=facts,
         undecided=judgement.verdict == "cause" and _scan_could_say_more(hits),
+        suggests_project=judgement.suggests_project,
     )
 
 

@@ -48,3 +48,5 @@ class Explanation:
     facts: Facts
     undecided: bool = False
     """The first finding is all that text can show, and a scan of the PC could say more."""
+    suggests_project: bool = False
+    """The advice is to set up the environment of the program's project."""

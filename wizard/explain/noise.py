@@ -150,6 +150,14 @@ OF_CHANGED_INTERFACE = (
     "TypeError: __init__() {got an unexpected keyword argument|got multiple values|missing}",
 )
 """A program's own bug raises these, and so does a program that was written for another release."""
+OF_CHANGED_PACKAGE = (
+    "AttributeError: module '{module}' has no attribute",
+    "got an unexpected keyword argument",
+    "load() missing 1 required positional argument: 'Loader'",
+    "'{DataFrame|Series|ImageDraw|FreeTypeFont}' object has no attribute '{append|as_matrix|ix|textsize|getsize}'",
+    ".step(…ValueError: {too many|not enough} values to unpack",
+)
+"""A program's own line raises these when a package has dropped what it uses."""
 IN_ANY_RELEASE = ("{FileNotFound|FileExists|Permission|IsADirectory}Error", *OFFLINE, *_NO_GRAPHVIZ)
 """Errors of files, the network and drawing, with which no other release would do better."""
 
@@ -205,6 +213,7 @@ NO_FAULT_PHRASES = (
     *(phrase for phrases in OTHER_ERRORS.values() for phrase in phrases),
     *UNEXPLAINED_FAILURES,
     *OF_CHANGED_INTERFACE,
+    *OF_CHANGED_PACKAGE,
     *IN_ANY_RELEASE,
     MISSING_MODULE,
     PIN_NOT_FOUND,

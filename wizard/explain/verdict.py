@@ -7,7 +7,7 @@ from wizard.catalog.names import package_with
 from wizard.diagnose.causes.hardware import CHECK_THIS_PC
 from wizard.explain.explanation import Verdict
 from wizard.explain.facts import DRIVER_ANSWERS, GPU_IN_USE
-from wizard.explain.frames import package_raising
+from wizard.explain.frames import PROGRAM, TENSORFLOW, package_raising
 from wizard.explain.matcher import Match, SearchedLog
 from wizard.explain.noise import (
     IN_ANY_RELEASE,
@@ -17,6 +17,7 @@ from wizard.explain.noise import (
     MISSING_MODULE,
     NOISE_PHRASES,
     OF_CHANGED_INTERFACE,
+    OF_CHANGED_PACKAGE,
     OTHER_ERRORS,
     PIN_NOT_FOUND,
     TRACEBACK,
@@ -48,6 +49,10 @@ class Judgement:
     advice: Text | None = None
     errors: Sequence[Match] = ()
     """The errors in the log that no rule stands for."""
+
+    @property
+    def suggests_project(self) -> bool:
+        return self.advice is not None and _WHOLE_PROJECT in str(self.advice)
 
 
 def judge(log: SearchedLog, hits: Sequence[Hit]) -> Judgement:
@@ -85,7 +90,7 @@ def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:
             if not has_cause and package is None and _could_be_another_releases(log, errors[-1]):
                 return Judgement("unknown", _CAUSE_NOT_SHOWN, _GIVE_IT_ALL, errors)
             in_any_release = any(map(errors[-1].overlaps, log.find(IN_ANY_RELEASE)))
-            more_exact = _missing_package(log) or (None if in_any_release else _doubt_about_keras(package))
+            more_exact = _missing_package(log) or (None if in_any_release else _doubt_about_versions(log, package))
             return Judgement("unrelated", Text(headline), more_exact or Text(advice), errors)
     return None
 
@@ -95,15 +100,15 @@ def _could_be_another_releases(log: SearchedLog, error: Match) -> bool:
     return any(map(error.overlaps, log.find(OF_CHANGED_INTERFACE)))
 
 
-def _doubt_about_keras(failing_package: str | None) -> Text | None:
-    """The advice for an error raised inside Keras, where a program's bug and another release's habits look alike."""
-    if failing_package != "keras":
+def _doubt_about_versions(log: SearchedLog, failing_package: str | None) -> Text | None:
+    """The advice for an error that a program's bug and another version of a package raise alike."""
+    if failing_package in (None, PROGRAM, *TENSORFLOW) and not log.find(OF_CHANGED_PACKAGE):
         return None
     words = N_(
-        "Start with the marked line. If this program worked for its author, it may be written for another Keras. "
-        "To find out, run this in its folder: {command}"
+        "Start with the marked line. If this program worked for its author, a package has probably changed since. "
+        "To get the versions that it was written for, run this in its folder: {command}"
     )
-    return Text(words, command="tf-gpu-wizard needs")
+    return Text(words, command=_WHOLE_PROJECT)
 
 
 def _missing_package(log: SearchedLog) -> Text | None:

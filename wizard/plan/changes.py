@@ -230,6 +230,15 @@ class HoldVersions(PlannedChange):
 
 
 @dataclass(frozen=True)
+class LinkOwnPackage(PlannedChange):
+    folder: str
+
+    @property
+    def text(self) -> Text:
+        return Text(N_("Let programs import the project's own package from {folder}"), folder=self.folder)
+
+
+@dataclass(frozen=True)
 class AddShortcuts(PlannedChange):
     names: tuple[str, ...]
     in_start_menu: bool = False

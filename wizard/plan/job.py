@@ -90,6 +90,8 @@ class Job:
     """The user's packages that a repair leaves with unmet requirements."""
     notebooks: str | None = None
     """The folder in Documents that gets the first notebook. With None, the extras put it inside the environment."""
+    own_packages: tuple[str, ...] = ()
+    """The folders of a project's packages that the environment imports from where they lie."""
 
     @property
     def has_work(self) -> bool:

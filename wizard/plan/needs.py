@@ -7,7 +7,7 @@ from typing import Any, Literal
 from wizard.diagnose.card_findings import card_findings
 from wizard.diagnose.cards import card_doubt, card_problem, main_capability, main_card, needs_jit, runs_on
 from wizard.diagnose.causes import hardware
-from wizard.diagnose.choice import Choice, choose_release
+from wizard.diagnose.choice import Choice, choose_for_project
 from wizard.diagnose.driver import driver_version_findings, has_no_card, missing_driver
 from wizard.diagnose.findings import Finding, root_cause_first
 from wizard.i18n import N_, Text
@@ -83,6 +83,9 @@ def plan_needs(snapshot: Snapshot, needs: Needs) -> Answer:
         findings.append(_no_such_version(needs, alternatives))
     else:
         findings += _pc_findings(snapshot, plan, needs.path)
+        place = replace(snapshot, os="wsl") if plan.where == "wsl" else snapshot
+        if plan.release != _way(place, needs.options_on(place.os)).release:
+            findings.append(causes.OF_ITS_TIME(day=needs.last_changed, tensorflow=show(plan.release)))
     return Answer(plan, alternatives, tuple(root_cause_first(findings)))
 
 
@@ -104,12 +107,13 @@ def _places(snapshot: Snapshot) -> list[Snapshot]:
 
 def _ways(snapshot: Snapshot, needs: Needs) -> list[Way]:
     """List the best way in each place that has a wheel of an allowed version."""
-    return [_way(place, needs.options_on(place.os)) for place in _places(snapshot) if needs.options_on(place.os)]
+    places = (place for place in _places(snapshot) if needs.options_on(place.os))
+    return [_way(place, needs.options_on(place.os), needs.newest_then) for place in places]
 
 
-def _way(place: Snapshot, options: Sequence[Option]) -> Way:
+def _way(place: Snapshot, options: Sequence[Option], newest_then: str = "") -> Way:
     by_release = {option.release: option for option in options}
-    choice = choose_release(place, releases=by_release)
+    choice = choose_for_project(place, by_release, newest_then)
     option = by_release[choice.build.release]
     recipe_python = show(choice.recipe.python) if choice.recipe else ""
     python = recipe_python if recipe_python in option.pythons else option.pythons[0]

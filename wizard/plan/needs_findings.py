@@ -37,6 +37,12 @@ CONFLICT = Cause(
 UNPINNED = Cause(
     "project-unpinned", "info", N_("Nothing in this project says which TensorFlow it needs."), _NAME_A_VERSION
 )
+OF_ITS_TIME = Cause(
+    "project-unpinned",
+    "info",
+    N_("This code was last changed on {day}, so it gets TensorFlow {tensorflow}, and not the newest."),
+    _NAME_A_VERSION,
+)
 NO_TENSORFLOW = Cause(
     "project-unpinned",
     "warning",

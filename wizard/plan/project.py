@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wizard.catalog.recipes import Pin
 from wizard.catalog.wanted import wanted_version
-from wizard.diagnose.choice import choose_release
+from wizard.diagnose.choice import choose_for_project, choose_release
 from wizard.diagnose.origin import made_from
 from wizard.errors import InputError
 from wizard.i18n import N_, Text, _
@@ -16,8 +16,9 @@ from wizard.plan.job import Job, described
 from wizard.plan.lock import Lock, lock_for, recipe_with, with_python
 from wizard.plan.lock_file import LockFile, lock_from_file
 from wizard.plan.model import Route
+from wizard.plan.needs_findings import OF_ITS_TIME
 from wizard.plan.private import plan_job
-from wizard.plan.project_paths import folder_name_for, path_on
+from wizard.plan.project_paths import folder_name_for, path_on, path_within, project_folder
 from wizard.plan.quoting import command_line
 from wizard.plan.wishes import ProjectWish
 from wizard.plan.wsl_route import wsl_route
@@ -38,7 +39,7 @@ def project_job(snapshot: Snapshot, choices: EnvironmentSpec, needs: Needs) -> J
     prefix = choices.folder or _default_folder(snapshot, spec)
     existing = _private_at(snapshot, prefix)
     kept = parse(existing.tensorflow.version)[:2] if existing and existing.tensorflow else ()
-    choice = choose_release(snapshot, spec, releases=[kept] if kept in options else options)
+    choice = choose_for_project(snapshot, [kept] if kept in options else options, needs.newest_then, spec)
     option = options[choice.build.release]
     origin = made_from(snapshot.os, existing)
     spec = replace(spec, tensorflow=option.tensorflow, extras=spec.extras or bool(origin and origin.spec.extras))
@@ -73,7 +74,8 @@ def locked_job(snapshot: Snapshot, choices: EnvironmentSpec, file: LockFile, nee
     job = plan_job(snapshot, lock, prefix, _private_at(snapshot, prefix))
     planned = list(job.planned)
     planned.insert(1, changes.FollowLockFile(choices.lock or "", len(lock.wheels)))
-    return described(replace(job, spec=choices, modules=needs.modules if needs else ()), planned)
+    job = described(replace(job, spec=choices), planned)
+    return _serving(job, needs) if needs else job
 
 
 def wsl_forecast(snapshot: Snapshot, choices: EnvironmentSpec, tensorflow: str, name: str | None) -> Route:
@@ -98,8 +100,21 @@ def _job_for(wish: ProjectWish, lock: Lock, prefix: str, choices: EnvironmentSpe
     recipe = recipe_with(lock.recipe, lock.recipe.python, lock.tensorflow.version)
     lock = replace(lock, recipe=recipe, spec=replace(lock.spec, tensorflow=recipe.version))
     job = plan_job(wish.snapshot, lock, prefix, wish.existing)
-    cautions = (*job.cautions, *_python_cautions(wish, lock), *_project_cautions(wish.needs, job))
-    return replace(job, spec=choices, modules=wish.needs.modules, cautions=cautions)
+    cautions = (
+        *job.cautions,
+        *_age_cautions(wish, lock),
+        *_python_cautions(wish, lock),
+        *_project_cautions(wish.needs, job),
+    )
+    return _serving(replace(job, spec=choices, cautions=cautions), wish.needs)
+
+
+def _serving(job: Job, needs: Needs) -> Job:
+    """Give the job with the project's modules to test, and with its own packages within reach."""
+    folder = project_folder(path_on(job.os, needs.path))
+    own = tuple(path_within(job.os, folder, each) for each in needs.own_packages)
+    job = replace(job, modules=needs.modules, own_packages=own)
+    return described(job, [*job.planned, *map(changes.LinkOwnPackage, own)])
 
 
 def _private_at(snapshot: Snapshot, prefix: str) -> Environment | None:
@@ -132,6 +147,13 @@ def _on_allowed_pythons(lock: Lock, option: Option, existing: Environment | None
     if existing and parse(existing.version)[:2] in pythons:
         pythons = [parse(existing.version)[:2]]
     return tuple(filter(None, (with_python(lock, python) for python in pythons))) or (lock,)
+
+
+def _age_cautions(wish: ProjectWish, lock: Lock) -> Iterator[Text]:
+    releases = [option.release for option in wish.needs.options_on(wish.snapshot.os)]
+    usual = choose_release(wish.snapshot, lock.spec, releases=releases)
+    if not wish.existing and lock.recipe.release < usual.build.release:
+        yield OF_ITS_TIME(day=wish.needs.last_changed, tensorflow=show(lock.recipe.release)).title
 
 
 def _python_cautions(wish: ProjectWish, lock: Lock) -> Iterator[Text]:

@@ -1,5 +1,7 @@
 """The names and folders that follow from a project's path."""
 
+import ntpath
+import posixpath
 import re
 
 from wizard.plan.folders import USUAL_NAME
@@ -26,6 +28,12 @@ def project_folder(path: str) -> str:
     """Give the folder of a project that was named by its folder or by one of its files."""
     is_file = re.fullmatch(f"{_LIST_OF_PACKAGES}|{_CODE_OR_MODEL}", _parts(path)[-1], re.IGNORECASE)
     return path[: -len(_parts(path)[-1]) - 1] if is_file else path
+
+
+def path_within(os: OsName, folder: str, relative: str) -> str:
+    """Give the full path of a project's file, which may lie above its folder."""
+    style = ntpath if os == "windows" else posixpath
+    return str(style.normpath(style.join(folder, relative)))
 
 
 def project_name(path: str) -> str:

@@ -9,29 +9,19 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from wizard.catalog.names import releases_with
+from wizard.project.code_text import attribute_pattern, is_guarded, without_comments_and_strings
 from wizard.project.model import Evidence, Import, Place
+from wizard.project.package_uses import Imported, PackageUses
 from wizard.project.releases import all_releases, releases_in, specifier_for
 from wizard.versions import Version
 
 Releases = frozenset[Version]
 
-_COMMENT_OR_STRING = re.compile(
-    r"(#[^\n]*"
-    r'|"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*(?:"""|\Z)'
-    r"|'''[^'\\]*(?:(?:\\.|'(?!''))[^'\\]*)*(?:'''|\Z)"
-    r'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
-    r"|'[^'\\\n]*(?:\\.[^'\\\n]*)*')",
-    re.DOTALL,
-)
 _IMPORT = re.compile(r"\n[ \t]*((?:from|import)[ \t](?:[^\n(\\]+|\\\n|\([\w\s,]*\))*)")
 _DEFINITION = re.compile(r"\n *(def|class) ")
-_GUARD = re.compile(r"try\b|except\b|(el)?if\b.*(?i:version|hasattr|tf_?[12]|keras_?[23]|TYPE_CHECKING)")
-"""The first line of a block whose code is meant to run on some versions only."""
-_GUARD_REACH = 40
-"""How many lines above a use its guard is looked for."""
 _ROOTS = ("tensorflow", "keras")
 _IDIOMS = (
     (".fit_generator(", re.compile(r"\.fit_generator\("), "<2.16"),
@@ -61,31 +51,36 @@ class Code:
     imports: dict[tuple[str, str], Import] = field(default_factory=dict)
     """By module and file."""
     uses: dict[Releases, _Use] = field(default_factory=dict)
+    package_uses: PackageUses = field(default_factory=PackageUses)
 
     def read(self, source: str, place_of_line: Callable[[int], Place]) -> None:
         """Add one file's code."""
-        text = "\n" + _without_comments_and_strings(_up_to_last_import(source))
+        text = "\n" + without_comments_and_strings(_up_to_last_import(source))
 
         def place_at(position: int) -> Place:
             return place_of_line(text.count("\n", 0, position))
 
         aliases: dict[str, set[str]] = {}
         used: list[tuple[str, int]] = []
+        imported: list[Imported] = []
         for statement in _IMPORT.finditer(text):
             position = statement.start(1)
             place = place_at(position)
-            is_guarded = text[position - 1] != "\n" and _is_guarded(text, position)
+            is_optional = text[position - 1] != "\n" and is_guarded(text, position)
             for name, alias, target in _imported(statement[1]):
-                self._add_import(name, place, is_guarded)
+                self._add_import(name, place, is_optional)
+                if not is_optional:
+                    imported.append(Imported(name, alias, target, place))
                 if name.partition(".")[0] in _ROOTS:
                     aliases.setdefault(alias, set()).add(target)
                     used.append((name, position))
         uses = list(_limited(used))
         # Cleaning the rest takes most of the time, and is needed only where it may hold a telling name.
         if aliases and (any(_attributes(source, aliases)) or any(_idioms(source))):
-            text = "\n" + _without_comments_and_strings(source)
+            text = "\n" + without_comments_and_strings(source)
             uses += [*_attributes(text, aliases), *_idioms(text)]
         self._add_uses(text, uses, place_at)
+        self.package_uses.read(source, imported, place_of_line)
 
     def evidence(self) -> list[Evidence]:
         """List what the names say. Those that agree with most of the code come first, the narrowest first."""
@@ -112,7 +107,7 @@ class Code:
     def _add_uses(self, text: str, uses: list[tuple[str, Releases, int]], place_at: Callable[[int], Place]) -> None:
         counted = set()
         for name, releases, position in sorted(uses, key=lambda use: use[2]):
-            if releases in counted or _is_guarded(text, position):
+            if releases in counted or is_guarded(text, position):
                 continue
             counted.add(releases)
             if releases not in self.uses:
@@ -124,13 +119,6 @@ def _up_to_last_import(source: str) -> str:
     """Cut the source at the first definition after its last import."""
     definition = _DEFINITION.search(source, max(source.rfind("import"), 0))
     return source[: definition.start()] if definition else source
-
-
-def _without_comments_and_strings(source: str) -> str:
-    """Remove all but their line breaks, so that the lines keep their numbers."""
-    parts = _COMMENT_OR_STRING.split(source)
-    parts[1::2] = ["\n" * part.count("\n") if "\n" in part else "" for part in parts[1::2]]
-    return "".join(parts)
 
 
 @lru_cache(maxsize=10_000)
@@ -168,18 +156,11 @@ def _attributes(text: str, aliases: dict[str, set[str]]) -> Iterator[tuple[str, 
         if len(targets) > 1 or f"{alias}." not in text or f"\n{alias} = " in text:
             continue
         target = next(iter(targets))
-        pattern = _attribute_pattern(alias)
+        pattern = attribute_pattern(alias)
         telling = {attribute for attribute in set(pattern.findall(text)) if releases_with(f"{target}.{attribute}")}
         if telling:
             matches = (match for match in pattern.finditer(text) if match[1] in telling)
             yield from _limited((f"{target}.{match[1]}", match.start()) for match in matches)
-
-
-@cache
-def _attribute_pattern(alias: str) -> re.Pattern[str]:
-    # The look-behind comes second, since a pattern that starts with plain text is found many times faster.
-    start = re.escape(f"{alias}.")
-    return re.compile(rf"{start}(?<![\w.]{start})([\w.]+)")
 
 
 def _idioms(text: str) -> Iterator[tuple[str, Releases, int]]:
@@ -187,25 +168,3 @@ def _idioms(text: str) -> Iterator[tuple[str, Releases, int]]:
         match = pattern.search(text) if sign in text else None
         if match and f"def {sign[1:]}" not in text and "torch" not in text:
             yield f"{match[0]}…)", releases_in(specifier), match.start()
-
-
-def _is_guarded(text: str, position: int) -> bool:
-    """Whether the code at a position is inside a try block, or a branch that depends on a version."""
-    start = text.rfind("\n", 0, position) + 1
-    line = text[start:position]
-    depth = len(line) - len(line.lstrip())
-    if _GUARD.match(line.lstrip()) or "hasattr" in line:
-        return True
-    for _count in range(_GUARD_REACH):
-        if depth == 0 or start <= 1:
-            return False
-        end = start - 1
-        start = text.rfind("\n", 0, end) + 1
-        statement = text[start:end].lstrip()
-        indent = end - start - len(statement)
-        if statement and indent < depth:
-            if _GUARD.match(statement):
-                return True
-            # An else branch depends on the condition above it, at the same depth.
-            depth = indent + 1 if statement.startswith(("else", "elif")) else indent
-    return False

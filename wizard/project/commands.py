@@ -20,7 +20,7 @@ _IMAGE = re.compile(r"\s*FROM\s+(?:--\S+\s+)*(?:\S+/)?(tensorflow/tensorflow|pyt
 
 
 def read_instructions(notes: Notes) -> None:
-    """Read a Dockerfile, script or README for its versions only. The rest may be for other systems or tools."""
+    """Read a Dockerfile, script or README for TensorFlow's version. The rest may be for other systems or tools."""
     found = Notes(notes.file)
     for number, line in requirements.logical_lines(notes.text):
         place = Place(notes.file, number)
@@ -31,6 +31,7 @@ def read_instructions(notes: Notes) -> None:
         elif image:
             found.add_requirement(f"tensorflow=={image[2]}", place)
     notes.packages += [each for each in found.packages if each.specifier and each.name.startswith("tensorflow")]
+    notes.mentioned += [each.name for each in found.packages if each.origin == "pip" and not each.url]
     if not notes.packages and notes.file.lower().startswith("readme"):
         read_readme(notes)
 

@@ -1,7 +1,6 @@
 """Which of the imported modules come from outside the project, and from which packages."""
 
 import posixpath
-import re
 import sys
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -10,6 +9,7 @@ from functools import cache
 from packaging.utils import canonicalize_name
 
 from wizard.catalog.table import read_table
+from wizard.project.kinds import is_side_file
 from wizard.project.model import Import
 
 _OTHER_STANDARD_MODULES = (
@@ -19,15 +19,21 @@ _OTHER_STANDARD_MODULES = (
     "urllib2 urlparse xmlrpclib"
 )
 """Those of other Pythons than the one that runs the wizard."""
+_BACKPORTS = ("enum34", "functools32", "futures", "subprocess32")
+_LATER_THAN_3_6 = ("contextvars", "dataclasses", "graphlib", "tomllib", "zoneinfo")
 _HOSTED_MODULES = ("google.colab", "kaggle_secrets", "kaggle_datasets")
 """These exist only on their makers' servers."""
-_SIDE_FILE = re.compile(r"(.*/)?(tests?|docs?)/.*|(.*/)?(test_[^/]*|[^/]*_test|conftest)\.py")
 
 
 @cache
 def known_packages() -> dict[str, tuple[str, ...]]:
     """Give the packages that have each well-known module. The first is the one to install."""
     return {row["module"]: tuple(row["packages"].split()) for row in read_table("import_names")}
+
+
+def is_part_of_python(package: str) -> bool:
+    """Whether a listed package is only a module of every Python 3, such as os or pickle, or its copy for Python 2."""
+    return package in _BACKPORTS or (package in sys.stdlib_module_names and package not in _LATER_THAN_3_6)
 
 
 def outside_imports(imports: Iterable[Import], files: Collection[str], listed: Collection[str]) -> list[Import]:
@@ -39,7 +45,7 @@ def outside_imports(imports: Iterable[Import], files: Collection[str], listed: C
         known = found.get(each.module)
         if each.module in standard or (known and not known.optional) or own.has(each):
             continue
-        optional = each.optional or each.module in _HOSTED_MODULES or bool(_SIDE_FILE.fullmatch(each.place.file))
+        optional = each.optional or each.module in _HOSTED_MODULES or is_side_file(each.place.file)
         if known is None or not optional:
             found[each.module] = replace(each, package=_package_of(each.module, listed), optional=optional)
     return sorted(found.values(), key=lambda each: each.module.lower())

@@ -38,6 +38,7 @@ _LISTS_TENSORFLOW = re.compile(
 )
 _NAMES_TENSORFLOW = re.compile(r"^tensorflow(-gpu)?[ \t]*$", re.M)
 _CONDA_DEPENDENCIES = re.compile(r"^ *dependencies *:\s*(#.*\s*)*[-\[]", re.M)
+_SIDE_FILE = re.compile(r"(.*/)?(tests?|docs?)/.*|(.*/)?(test_[^/]*|[^/]*_test|conftest)\.py")
 
 
 def kind_by_name(file: str) -> FileKind | None:
@@ -84,3 +85,8 @@ def lists_tensorflow(text: str) -> bool:
 
 def is_conda_environment(text: str) -> bool:
     return bool(_CONDA_DEPENDENCIES.search(text))
+
+
+def is_side_file(file: str) -> bool:
+    """Whether a file of code is a test or a part of the docs, without which the project runs too."""
+    return bool(_SIDE_FILE.fullmatch(file))

@@ -149,6 +149,12 @@ class Needs:
     sources: tuple[Source, ...] = ()
     unread: tuple[Unread, ...] = ()
     files_read: int = 0
+    own_packages: tuple[str, ...] = ()
+    """The folders of the project's own packages that its scripts expect to be installed, like a Place's file."""
+    last_changed: str = ""
+    """When its code was last changed, as YYYY-MM-DD. Empty where that is unknown."""
+    newest_then: str = ""
+    """The newest TensorFlow release of that day, such as 2.3."""
 
     def options_on(self, os: OsName) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.os == software_os(os))

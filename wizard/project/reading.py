@@ -201,7 +201,7 @@ def _with_plain_spaces(text: str) -> str:
 def _is_worth_reading(kind: FileKind, text: str) -> bool:
     if kind == "yaml":
         return is_conda_environment(text) and bool(re.search(r"python|pip|tensorflow|keras", text))
-    return lists_tensorflow(text) if kind == "text" else "tensorflow" in text.lower()
+    return lists_tensorflow(text) if kind == "text" else "tensorflow" in text.lower() or "pip install" in text
 
 
 def _unread(file: str, error: Exception) -> Unread:

@@ -55,6 +55,11 @@ def releases_in(specifier: str) -> frozenset[Version]:
     return frozenset(parse(version)[:2] for version in versions_in(specifier))
 
 
+def newest_release_on(day: str) -> str:
+    """Give the newest release that was out on a day, such as "2.3". Empty for a day before the first."""
+    return show(max((parse(each.version)[:2] for each in published() if each.date <= day), default=()))
+
+
 def specifier_for(releases: Collection[Version]) -> str:
     """Write the specifier that allows exactly these releases. There must be at least one."""
     every = all_releases()

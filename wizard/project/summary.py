@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from wizard.project.imports import known_packages, outside_imports
+from wizard.project.age import last_changed
+from wizard.project.imports import is_part_of_python, known_packages, outside_imports
 from wizard.project.kinds import FileKind
 from wizard.project.model import Evidence, Import, Needs, Package
 from wizard.project.notes import Notes
@@ -13,6 +14,8 @@ from wizard.project.options import applies_to_a_pc, weigh
 from wizard.project.pins import TENSORFLOW, evidence_of
 from wizard.project.prose import is_outdated_readme
 from wizard.project.reading import Reading
+from wizard.project.releases import newest_release_on
+from wizard.project.repository import own_packages
 
 _LISTS: tuple[FileKind, ...] = (
     "exported-lock", "toml-lock", "pipfile-lock", "yaml-lock", "requirements", "constraints", "pyproject", "pipfile",
@@ -35,16 +38,24 @@ _NOT_FOR_THE_INDEX = re.compile(
     r"|python-apt|ubuntu-.*|google-colab|distro-info|command-not-found|unattended-upgrades"
 )
 """What `pip freeze` lists of macOS, conda, Ubuntu and Colab themselves."""
+_MEANT = {
+    "sklearn": "scikit-learn", "skimage": "scikit-image", "cv2": "opencv-python", "opencv": "opencv-python",
+    "pil": "pillow", "yaml": "pyyaml", "pytorch": "torch",
+}  # fmt: skip
+"""Names that people list, and that the index refuses or lacks."""
 
 
 def summarise(path: str, reading: Reading, files: Collection[str], asked: list[Evidence]) -> Needs:
     """Give a project's needs. `files` are all of its files, read or not."""
     notes = list(_by_importance(reading.notes))
-    packages = [package for each in notes for package in each.packages if not _is_the_project(package, files)]
+    packages = [_renamed(package) for each in notes for package in each.packages if not _is_the_project(package, files)]
     constraints = [package for each in notes for package in each.constraints]
     listed = {each.name for each in (*packages, *constraints)}
+    listed.update(name for each in notes for name in each.mentioned)
     imports = outside_imports(reading.code.imports.values(), files, listed)
     wanted = _one_list(packages, imports)
+    used = reading.code.package_uses.settled([each.module for each in imports], [*wanted, *constraints])
+    used_limits = [evidence for _package, evidence in used if evidence]
 
     only_imported = [each for each in wanted if each.origin == "import"]
     pins = filter(None, map(evidence_of, [*constraints, *packages, *only_imported]))
@@ -53,15 +64,18 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         # The table has the keras of each release's day, and this project brings its own.
         code = [each for each in code if not each.text.startswith("keras.")]
     stated = [evidence for each in notes for evidence in each.evidence]
-    options, evidence = weigh([*asked, *pins, *stated, *code])
+    options, evidence = weigh([*asked, *pins, *stated, *code, *used_limits])
+    wanted = _with_used(wanted, [package for package, _evidence in used])
+    constraints += [package for package, _evidence in used]
 
+    day = last_changed(reading.root, [each.file for kind, each in reading.notes if kind in ("code", "notebook")])
     tensorflow = [each for each in wanted if _is_tensorflow(each)]
     nvidia = [each for each in wanted if _NVIDIA.fullmatch(each.name)]
     others = [each for each in wanted if not _is_supplied(each)]
     return Needs(
         path=path,
         options=options,
-        evidence=tuple(each for each in evidence if not is_outdated_readme(each)),
+        evidence=tuple(each for each in evidence if not (is_outdated_readme(each) or _is_stray(each, used_limits))),
         packages=tuple(_for_its_system(each) for each in others if _is_installed(each)),
         constraints=tuple(dict.fromkeys(filter(_is_constraint, constraints))),
         tensorflow_packages=tuple(tensorflow),
@@ -71,6 +85,9 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         sources=tuple({source.address: source for each in reversed(notes) for source in each.sources}.values()),
         unread=tuple(dict.fromkeys([*reading.unread, *(unread for each in notes for unread in each.unread)])),
         files_read=len(notes),
+        own_packages=own_packages(reading.code.imports.values(), files),
+        last_changed=day,
+        newest_then=newest_release_on(day),
     )
 
 
@@ -121,6 +138,26 @@ def _one_list(packages: list[Package], imports: list[Import]) -> list[Package]:
     return [package for same in found.values() for package in same]
 
 
+def _with_used(wanted: list[Package], used: list[Package]) -> list[Package]:
+    """Add the packages that the code needs without importing them, as pandas.read_excel needs openpyxl."""
+    names = {each.name for each in wanted if not each.optional}
+    added = {each.name: each for each in reversed(used) if not each.specifier and each.name not in names}
+    return [*(each for each in wanted if each.name not in added), *added.values()]
+
+
+def _is_stray(evidence: Evidence, used_limits: list[Evidence]) -> bool:
+    """Whether it is an old package's name in a project that has moved on. Set-up says so when it takes a later one."""
+    return evidence.overruled and any(evidence.text == each.text for each in used_limits)
+
+
+def _renamed(package: Package) -> Package:
+    """Give the package that a well-known wrong name stands for. The stand-in sklearn was numbered 0.0."""
+    if package.name not in _MEANT or package.url:
+        return package
+    is_real_version = package.name != "pil" and not package.specifier.startswith("==0.0")
+    return replace(package, name=_MEANT[package.name], specifier=package.specifier if is_real_version else "")
+
+
 def _is_the_project(package: Package, files: Collection[str]) -> bool:
     """Whether a notebook installs the published copy of the project that it stands in."""
     module = package.name.replace("-", "_")
@@ -138,6 +175,8 @@ def _is_supplied(package: Package) -> bool:
 
 def _is_installed(package: Package) -> bool:
     if package.optional or _NOT_FOR_THE_INDEX.fullmatch(package.name) or not applies_to_a_pc(package.marker):
+        return False
+    if is_part_of_python(package.name):
         return False
     # On the index, the name of a conda package may be a stranger's.
     return package.origin != "conda" or any(package.name in names for names in known_packages().values())

@@ -2,7 +2,10 @@
 
 import re
 
+from packaging.requirements import Requirement
+
 from wizard.catalog.names import package_with
+from wizard.catalog.package_names import needs_by_name
 from wizard.diagnose import cures
 from wizard.diagnose.findings import Cause, Finding
 from wizard.diagnose.packages import satisfies
@@ -13,6 +16,10 @@ from wizard.snapshot import Environment, Project, Snapshot
 _MOST_NAMED = 3
 _ERROR_LINE = re.compile(r"^(\w+Error): (.*)", re.MULTILINE)
 _MISSING = re.compile(r"No module named '([\w.]+)'")
+_NAME_GONE = re.compile(
+    r"module '([\w.]+)' has no attribute '(\w+)'"
+    r"|cannot import name '(?P<imported>\w+)' from '(?P<source>[\w.]+)'"
+)
 _OF_IMPORTS = ("ImportError", "ModuleNotFoundError")
 _OF_CHANGED_INTERFACE = ("AttributeError", "TypeError")
 
@@ -31,6 +38,13 @@ OTHER_VERSIONS = Cause(
     N_("If you wrote that line yourself, check its spelling."),
     cure=WRONG_FOR_PROJECT.cure,
 )
+NAME_REMOVED = Cause(
+    "project-mismatch",
+    "error",
+    N_("The program uses {name}, which needs {requirement}."),
+    *WRONG_FOR_PROJECT.fixes,
+    cure=WRONG_FOR_PROJECT.cure,
+)
 
 
 def package_finding(output: str, snapshot: Snapshot) -> Finding | None:
@@ -46,6 +60,8 @@ def package_finding(output: str, snapshot: Snapshot) -> Finding | None:
         finding = OTHER_VERSIONS(*unmet[:_MOST_NAMED])
         # The program's own bug raises the other two as well.
         return finding if kind in _OF_IMPORTS else finding.softened("warning")
+    if removed := _removed_name(message, environment):
+        return removed
     missing = _MISSING.match(message)
     return _missing_package(missing[1], environment, snapshot.project) if missing else None
 
@@ -66,6 +82,22 @@ def _unmet(project: Project, environment: Environment) -> list[Text]:
         lines += [(limit.file, limit.text, f"tensorflow {version}") for limit in broken]
     words = N_("{place} has {line}, and this Python has {installed}.")
     return [Text(words, place=place, line=line, installed=found) for place, line, found in lines]
+
+
+def _removed_name(message: str, environment: Environment) -> Finding | None:
+    """The finding for a name that only other versions of an installed package have."""
+    gone = _NAME_GONE.match(message) or _MISSING.match(message)
+    if gone is None or (environment.marker and environment.marker.spec.project):
+        return None
+    name = (
+        f"{gone['source']}.{gone['imported']}" if gone.lastgroup == "source" else ".".join(filter(None, gone.groups()))
+    )
+    installed = environment.all_packages
+    for need in needs_by_name().get(name, ()):
+        needed = Requirement(need.requirement)
+        if needed.name in installed and not satisfies(installed[needed.name], str(needed.specifier)):
+            return NAME_REMOVED(name=name, requirement=need.requirement)
+    return None
 
 
 def _missing_package(module: str, environment: Environment, project: Project | None) -> Finding | None:

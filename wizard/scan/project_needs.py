@@ -46,4 +46,5 @@ def probe_project(disk: Disk, folder: str | None) -> Project | None:
         limits=tuple(limits),
         pins=tuple(pins),
         tool=next((tool for name, tool in _TOOL_BY_FILE.items() if name in disk.entries(folder)), ""),
+        newest_then=needs.newest_then,
     )

@@ -1,6 +1,6 @@
 """What the index had of a package on a given day, for one Python and system."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -8,6 +8,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version as Release
 
 from wizard.setup.index import IndexFile, Platform
+from wizard.versions import Version
 
 _FAR_BACK = timedelta(days=365)
 
@@ -30,6 +31,17 @@ class Offer:
     @property
     def wheels(self) -> list[IndexFile]:
         return [each for each in self.files if each.is_wheel]
+
+    def within(self, specifiers: Iterable[str]) -> "Offer":
+        """Give the files that meet all of these too, or every file where none does."""
+        allowed = SpecifierSet(",".join(specifiers))
+        return Offer(tuple(each for each in self.files if allowed.contains(each.version, True)) or self.files)
+
+    def series_between(self, low: Version, high: Version) -> list[Release]:
+        """List the last wheel of each series, such as 1.16, from that of `low` to before that of `high`."""
+        versions = sorted({each.version for each in self.wheels})
+        last = {each.release[:2]: each for each in versions}
+        return [version for series, version in last.items() if low[:2] <= series < high[:2]]
 
     def floor(self, day: str) -> Release | None:
         """Give the version that was the newest a year before that day. Anything older is far back."""

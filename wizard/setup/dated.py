@@ -5,9 +5,11 @@ to, and uv is asked again:
 
 1. A package that had no wheel on that day gets a later day, and in the end its source, if that is plain Python.
 2. A package that was kept from falling far back may do so, and the plan says that it did.
-3. One version that the project asks for gives way, and the plan says why.
+3. One version that the project asks for gives way, and the plan says why. If the code imports that package, it gets the
+   nearest version that fits.
 """
 
+import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
@@ -36,6 +38,7 @@ _LATER = timedelta(days=183)
 _STEPS_LATER = 3
 """After that many, a package's day is today."""
 _MOST_ROUNDS = 200
+_MOST_NEARER_TRIES = 4
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,10 @@ class Wanted:
     """Where the project says so."""
     is_constraint: bool = False
     """Whether it holds only if something else needs the package."""
+    is_imported: bool = False
+    """Whether the project's own code calls it."""
+    is_listed: bool = True
+    """Whether someone named it. One that the wizard only inferred from the code is left out sooner than stop."""
 
     @property
     def requirement(self) -> str:
@@ -81,6 +88,8 @@ class Problem:
     """Those of them that have no wheel."""
     may_give_way: bool = True
     """Whether a wanted version that cannot work is replaced, and a package that cannot be had is left out."""
+    is_frozen: bool = False
+    """Whether `pip freeze` wrote the list. Old pips installed versions that rule each other out, so one gives way."""
 
 
 class Unsolvable(SetupError):
@@ -128,6 +137,7 @@ class DatedResolver:
                 self._widen(Conflict.read(str(failure)))
                 continue
             if not self._learn_from_sources(versions):
+                versions = self._nearer_to_pins(versions, also)
                 return {name: version for name, version in versions.items() if name != self._stand_in}
         raise SetupError(_("The wizard found no versions that fit together."))
 
@@ -162,7 +172,7 @@ class DatedResolver:
             self._do_without_days()
         for pin in problem.kept_sources:
             self._sources[pin.name] = self._facts_of(pin).requirements
-        for wanted in problem.wanted:
+        for wanted in sorted(problem.wanted, key=lambda each: not each.is_constraint):
             self._admit(wanted)
 
     def _do_without_days(self) -> None:
@@ -184,6 +194,8 @@ class DatedResolver:
             return
         limits = [each for each in self._problem.limits if name_in(each) == name]
         offer = self._offer(name, ",".join([wanted.specifier, *(each.removeprefix(name) for each in limits)]))
+        if not wanted.specifier:
+            offer = offer.within(each.specifier for each in self._wanted if each.name == name)
         floor = offer.floor(self._day)
         day = offer.first_wheel_day(floor)
         if day is not None:
@@ -258,13 +270,30 @@ class DatedResolver:
         if held_up or [name for name in conflict.lacking if self._look_further(name)]:
             return
         culprits = [each for each in self._wanted if each.name in conflict.words]
-        pinned = [each for each in culprits if each.specifier]
-        yielding = [each for each in pinned if each.is_constraint] or (pinned if len(pinned) == 1 else [])
+        yielding = _yielding(culprits, conflict, self._problem)
         if not yielding or not self._problem.may_give_way:
             raise Unsolvable(
                 conflict, culprits, [each for each in self._problem.limits if name_in(each) in conflict.words]
             )
         self._give_way(yielding[0], _reason_against(yielding[0], conflict, self._problem))
+
+    def _nearer_to_pins(self, versions: dict[str, str], also: Sequence[str]) -> dict[str, str]:
+        """Lower each imported package whose pin gave way, as far as the rest allow."""
+        held = list(also)
+        for wanted, _reason in self._replaced:
+            name = wanted.name
+            if not wanted.is_imported or name not in versions or not wanted.specifier.startswith("=="):
+                continue
+            self._floors.pop(name, None)
+            between = self._offer(name, "").series_between(parse(wanted.specifier[2:]), parse(versions[name]))
+            for version in between[:_MOST_NEARER_TRIES]:
+                with contextlib.suppress(NoSolution):
+                    nearer = self._ask(self._question([*held, f"{name}=={version}"]))
+                    if all(nearer.get(each) == versions.get(each) for each in self._sources):
+                        versions = nearer
+                        held.append(f"{name}=={version}")
+                        break
+        return versions
 
     def _look_further(self, name: str) -> bool:
         """Give a package a later day, or after the last such step its source. False where neither is left."""
@@ -346,6 +375,17 @@ def _builder(problem: Problem) -> str:
     python = parse(problem.platform.python)
     firsts = (first for since, first in _FIRST_SETUPTOOLS_FOR_PYTHON.items() if python >= since)
     return f"setuptools>={next(firsts, show(FIRST_SETUPTOOLS_FOR_UV))}"
+
+
+def _yielding(culprits: list[Wanted], conflict: Conflict, problem: Problem) -> list[Wanted]:
+    """List the wishes in a conflict that may give way, the one to try first at the front."""
+    pinned = [each for each in culprits if each.specifier]
+    if constraints := [each for each in pinned if each.is_constraint]:
+        return constraints
+    needed = {each.names[1] for each in conflict.dependencies}
+    if not pinned or (len(pinned) > 1 and not problem.is_frozen):
+        return [each for each in culprits if not each.is_listed and each.name not in needed]
+    return sorted(pinned, key=lambda each: (each.is_imported, each.name not in needed))
 
 
 def _reason_against(wanted: Wanted, conflict: Conflict, problem: Problem) -> Text:

@@ -46,6 +46,8 @@ def _wizards_files(host: Host, job: Job) -> dict[str, str]:
         files |= _helper_files(host, job, "pip", _pip_advice(host, job), job.constraints)
     if any(pin.name == GRAPHVIZ for pin in job.pins) and job.kind == "private":
         files |= _helper_files(host, job, "dot")
+    if job.own_packages:
+        files |= _helper_files(host, job, "project", *job.own_packages)
     if job.kind == "private":
         script = _resource("terminal.cmd").replace("\n", "\r\n") if job.os == "windows" else _resource("terminal.sh")
         files[terminal_launcher(job.os, job.prefix)] = script

@@ -24,6 +24,8 @@ from wizard.versions import parse
 _EXTRAS = ("jupyterlab", "pandas", "matplotlib", "scikit-learn", *TUTORIAL_EXTRAS, GRAPHVIZ)
 _SCIENCE = ("pandas", "matplotlib", "scikit-learn", "scipy")
 """A project's code calls these, so they follow the release's day even where the recipe has later ones."""
+_FEWEST_IN_FREEZE = 25
+"""People seldom pin so many by hand."""
 
 
 def pin_project(context: SetupContext, job: Job, wish: ProjectWish) -> Job:
@@ -78,7 +80,11 @@ def _problem(wish: ProjectWish, lock: Lock) -> Problem:
     def applies(package: Package) -> bool:
         return not package.url and (not package.marker or Marker(package.marker).evaluate(values))
 
-    wanted = [_wanted(each) for each in wish.needs.packages if applies(each)]
+    imported = {each.package for each in wish.needs.imports}
+    wanted = [
+        replace(_wanted(each), is_imported=each.name in imported) for each in wish.needs.packages if applies(each)
+    ]
+    is_frozen = len([each for each in wanted if each.specifier.startswith("==")]) >= _FEWEST_IN_FREEZE
     usual = {pin.name for pin in lock.wheels}.intersection([*BUILD_TOOLS, *_EXTRAS])
     if recipe.python < GRAPHVIZ_PYTHON:  # the project has asked for another Python than the recipe's
         usual.discard(GRAPHVIZ)
@@ -95,11 +101,13 @@ def _problem(wish: ProjectWish, lock: Lock) -> Problem:
         limits=(*recipe.constraints, *libraries),
         kept={pin.name: pin.version for pin in kept},
         kept_sources=tuple(pin for pin in kept if pin.is_source),
+        is_frozen=is_frozen,
     )
 
 
 def _wanted(package: Package) -> Wanted:
-    return Wanted(package.name, package.specifier, package.extras, package.place.words)
+    is_listed = package.origin != "import"
+    return Wanted(package.name, package.specifier, package.extras, package.place.words, is_listed=is_listed)
 
 
 def _has_tensorflow(solver: Solver, problem: Problem) -> bool:

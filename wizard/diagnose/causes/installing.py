@@ -327,6 +327,14 @@ PROJECT_PIN_WITHOUT_WHEEL = Cause(
     PROJECT_UNSOLVED.fixes[0],
     cure=PROJECT_UNSOLVED.cure,
 )
+LINE_REFUSED = Cause(
+    "package-conflict",
+    "error",
+    N_("pip cannot read the line for TensorFlow in the project's list of packages."),
+    PROJECT_UNSOLVED.fixes[0],
+    N_("Or correct that line. It should look like tensorflow==2.10.1."),
+    cure=PROJECT_UNSOLVED.cure,
+)
 COMPANION_WITHOUT_WHEEL = Cause(
     "wheel-missing",
     "error",

@@ -37,6 +37,7 @@ _INSTALLING_TENSORFLOW = ("{pip install|Collecting|(from} tensorflow",)
 _PROJECT_FILE = re.compile(
     r"(?:from|install) -r |env create|ResolvePackageNotFound|@ registry\+|your project|uv sync|poetry install"
 )
+_TYPED_BY_NAME = re.compile(r"(?:install|add) [^\n]{0,80}tensorflow")
 _NAME_NOT_FOUND = re.compile(r"(?:distribution found for|channels:\s*-) ([\w-]+)")
 _NAME_REACH = 40
 _REACH = 6000
@@ -56,15 +57,26 @@ def _no_wheel(seen: RuleInput) -> Finding:
     """
     pins = (parse(match.values["release"]) for match in seen.every if "release" in match.values)
     release = next(pins, ())
-    is_listed = is_for_project(seen)
     if not release:
-        finding = installing.NO_RELEASE_FOR_PYTHON()
-        return replace(finding, cure=(cures.new_environment(for_program=True),)) if is_listed else finding
+        return _with_new_environment(installing.NO_RELEASE_FOR_PYTHON(), "", seen)
     build = find_build("linux", release)
     if build is None:
         return python.NO_WHEEL_AT_ALL()
     finding = python.NO_WHEEL(tensorflow=show(build.release), needed=build.python_range, python=show(build.python_max))
-    return replace(finding, cure=(cures.new_environment(build.name, for_program=True),)) if is_listed else finding
+    return _with_new_environment(finding, build.name, seen)
+
+
+def _with_new_environment(finding: Finding, release: str, seen: RuleInput) -> Finding:
+    """pip names no requirements file if it fails at the first line. A command in the log shows that there was none."""
+    is_listed = is_for_project(seen)
+    may_be_listed = not is_listed and not _TYPED_BY_NAME.search(seen.text_around(_REACH))
+    action = cures.new_environment(release, for_program=is_listed)
+    return replace(finding, cure=(replace(action, may_be_listed=may_be_listed),))
+
+
+def _retired(seen: RuleInput) -> Finding:
+    """Set-up reads a project's tensorflow-gpu as TensorFlow, and brings the list's other packages too."""
+    return python.GPU_PACKAGE_LISTED() if is_for_project(seen) else _RETIRED
 
 
 def _dependency_will_not_build(seen: RuleInput) -> Finding:
@@ -73,7 +85,7 @@ def _dependency_will_not_build(seen: RuleInput) -> Finding:
 
 def _no_gpu_package(seen: RuleInput) -> Finding:
     """The package tensorflow-gpu was not found: it is retired, or has no wheel for this Python."""
-    return _RETIRED if parse(seen.values["release"]) > last_on_windows() else _no_wheel(seen)
+    return _retired(seen) if parse(seen.values["release"]) > last_on_windows() else _no_wheel(seen)
 
 
 def _misspelt(seen: RuleInput) -> Finding | None:
@@ -85,6 +97,7 @@ def _misspelt(seen: RuleInput) -> Finding | None:
 
 RULES = (
     LogRule(_misspelt, "No matching distribution found for t", "not available from current channels: - t"),
+    LogRule(installing.LINE_REFUSED, "Invalid requirement: 'tensorflow", needs=("(from line {number} of",)),
     LogRule(installing.DOWNLOAD_DAMAGED, "tampered with them. tensorflow{-gpu|-cpu|-intel|}{ from|==|<|>|~}"),
     # Later wheels for Linux have a tag, manylinux2010, that pip has known since 19.0.
     LogRule(installing.PIP_TOO_OLD, "1.14.0, 2.0.0a0, 2.0.0b0, 2.0.0b1)"),
@@ -134,7 +147,7 @@ RULES = (
         unless=OFFLINE,
     ),
     LogRule(
-        _RETIRED,
+        _retired,
         "The 'tensorflow-gpu' package has been removed",
         "Failed to build {'|}tensorflow-gpu",
         "{setup.py install|building wheel} for tensorflow-gpu {did not|... error}",
@@ -145,7 +158,7 @@ RULES = (
         "no valid version specifier) python_version>'3.7'",
     ),
     LogRule(
-        _RETIRED,
+        _retired,
         "tensorflow{-|_}gpu-2.12.0.tar.gz",
         "Collecting tensorflow-gpu==2.12",
         needs=("Error",),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from wizard.catalog.builds import TENSORFLOW_PACKAGES, Build, newest_release
 from wizard.diagnose.cards import needs_jit
-from wizard.diagnose.choice import Choice, choose_release
+from wizard.diagnose.choice import Choice, choose_for_project, choose_release
 from wizard.diagnose.cures import HERE, Action, Task
 from wizard.diagnose.driver import has_no_card
 from wizard.diagnose.library_rules import libraries_fit
@@ -12,11 +12,12 @@ from wizard.diagnose.packages import is_past_windows_cut_off, needed_pins
 from wizard.diagnose.situation import Situation
 from wizard.diagnose.wsl import card_is_too_old
 from wizard.i18n import N_, Text
+from wizard.installed_files import EnvironmentSpec
 from wizard.plan.advice import installers, libraries
 from wizard.plan.advice.shells import shell_in
 from wizard.plan.advice.tasks import project_folder
 from wizard.plan.advice.way import BY_GUIDE, NEW_FOR_THIS_PC, NEW_WITH_RELEASE, Way
-from wizard.snapshot import Snapshot
+from wizard.snapshot import Project, Snapshot
 from wizard.versions import Version, are_all_older, parse, show
 
 _FIRST_TO_BRING_KERAS = (2, 6)
@@ -29,6 +30,8 @@ _FOR_PROJECT = N_("Let the wizard set up an environment for your project, with T
 def release_way(action: Action, situation: Situation, is_absent: bool = False) -> Way:
     """The way to another TensorFlow, for a "release" or "new-environment" action. `is_absent`: there is none yet."""
     way = _way_to_release(action, situation, is_absent)
+    if action.may_be_listed and way.task and way.task.kind in ("new", "wsl") and not situation.scan:
+        return way._replace(task=replace(way.task, with_requirements=True))
     return _with_the_programs_packages(way, situation, action.or_older) if action.for_program else way
 
 
@@ -58,12 +61,14 @@ def _way_to_release(action: Action, situation: Situation, is_absent: bool) -> Wa
         return Way(task=Task("new"), words=Text(NEW_FOR_THIS_PC))
     if not asked:
         choice = _unasked_choice(situation, pc, must_change=may_stay)
-    elif action.or_older and are_all_older(situation.project_releases, asked):
-        choice = _within(pc, situation.project_releases)
+    elif action.or_older and are_all_older(situation.project_releases, asked, or_same=True):
+        choice = _within(pc, situation.project_releases, situation.project)
     else:
         choice = _within(pc, [asked])
     if choice.build.os != pc.os:
         return _by_wizard(choice, situation, in_wsl=True)
+    if action.for_program and not (choice.recipe or knows_card):  # only a few old cards could follow the guide
+        choice = choose_release(pc, EnvironmentSpec(gpu=False), releases=[choice.build.release])
     by_wizard = _by_wizard(choice, situation, in_wsl=False)
     lacks_keras = action.for_program and choice.build.release < _FIRST_TO_BRING_KERAS
     if may_stay and not lacks_keras and _fits_here(choice, situation):
@@ -91,7 +96,7 @@ def _unasked_choice(situation: Situation, pc: Snapshot, must_change: bool) -> Ch
     """
     at_fault = situation.release if must_change and situation.build else ()
     if releases := _releases_of_users_code(situation):
-        choice = _within(pc, releases)
+        choice = _within(pc, releases, situation.project)
         if has_no_card(pc) or (choice.gpu and choice.build.release != at_fault):
             return choice
     best = choose_release(pc)
@@ -111,12 +116,13 @@ def _releases_of_users_code(situation: Situation) -> list[Version]:
     return [situation.release] if is_chosen else []
 
 
-def _within(pc: Snapshot, releases: list[Version]) -> Choice:
+def _within(pc: Snapshot, releases: list[Version], project: Project | None = None) -> Choice:
     """The best of these releases: on the card natively, else on the card in WSL2, else on the processor."""
-    native = choose_release(pc, releases=releases)
+    newest_then = project.newest_then if project else ""
+    native = choose_for_project(pc, releases, newest_then)
     if native.gpu or pc.os != "windows" or has_no_card(pc) or card_is_too_old(pc):
         return native
-    in_wsl = choose_release(replace(pc, os="wsl"), releases=releases)
+    in_wsl = choose_for_project(replace(pc, os="wsl"), releases, newest_then)
     return in_wsl if in_wsl.gpu else native
 
 

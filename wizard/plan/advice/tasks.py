@@ -71,6 +71,8 @@ def _words(task: Task, situation: Situation) -> tuple[str, ...]:
     project: tuple[str, ...] = ("--project", task.project) if task.project else ()
     if task.or_older:
         project += ("--or-older",)
+    if task.with_requirements:
+        project += ("--with-requirements",)
     match task.kind:
         case "repair" if environment and environment.kind == "private":
             return ("setup", "--dir", environment.prefix)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QScrollArea
 
-from wizard.diagnose.cures import Task
+from wizard.diagnose.cures import HERE, Task
 from wizard.diagnose.findings import Finding
 from wizard.diagnose.situation import situation_of
 from wizard.explain.explanation import Explanation, Verdict
@@ -18,8 +18,8 @@ from wizard.plan.remedies import Remedy
 from wizard.snapshot import Snapshot
 from wizard.ui.session import Session
 from wizard.ui.tasks import fixes_for
-from wizard.ui.widgets.basics import Box, Card, Item, Label, beside
-from wizard.ui.widgets.findings import FixButtons, finding_cards
+from wizard.ui.widgets.basics import Box, Card, Item, Label, beside, row
+from wizard.ui.widgets.findings import FixButtons, finding_cards, project_button
 from wizard.ui.widgets.status import Mark, StatusMark
 from wizard.versions import parse
 
@@ -73,7 +73,7 @@ def answer_items(
         items += [Label(_("Found on this PC"), "caption"), *finding_cards(scanned, buttons=buttons)]
         logged = logged[1:]  # the scan has said more exactly what the first one meant
     elif explanation.verdict != "cause":
-        items.append(_verdict_card(explanation))
+        items.append(_verdict_card(explanation, choose_project))
     if logged:
         if items:
             items.append(Label(_("Also in the log"), "caption"))
@@ -97,9 +97,11 @@ def _without_quotes(finding: Finding) -> Finding:
     return replace(finding, evidence=tuple(line for line in finding.evidence if not isinstance(line, str)))
 
 
-def _verdict_card(explanation: Explanation) -> Card:
+def _verdict_card(explanation: Explanation, choose_project: Callable[[Task], object] | None) -> Card:
     mark = _VERDICT_MARKS[explanation.verdict]
-    advice = [Label(explanation.advice)] if explanation.advice else []
+    advice: list[Item] = [Label(explanation.advice)] if explanation.advice else []
+    if explanation.suggests_project and choose_project:
+        advice.append(row(project_button(Task("project", project=HERE), choose_project), None))
     words = beside(StatusMark(mark, str(explanation.headline), 22), Label(explanation.headline, "heading"), *advice)
     return Card(words, tone="ok" if mark == "ok" else "", padding=14)
 

@@ -60,10 +60,15 @@ def _command_items(advice: Advice) -> list[Item]:
     return [*where, CopyBox("\n".join(advice.commands))]
 
 
+def project_button(task: Task, choose_project: Callable[[Task], object]) -> Item:
+    """The button that asks for the program's folder, for a task that lacks it."""
+    return button(_("Choose my program's folder…"), partial(choose_project, task), "fix")
+
+
 def _fix_button(finding: Finding, buttons: FixButtons) -> Item | None:
     task = finding.advice.task
     if task and task.project == HERE and buttons.choose_project:
-        return button(_("Choose my program's folder…"), partial(buttons.choose_project, task), "fix")
+        return project_button(task, buttons.choose_project)
     remedy = buttons.remedies.get(finding)
     return button(remedy.button, partial(buttons.take, remedy), "fix") if remedy else None
 

@@ -1,0 +1,119 @@
+"""What a project needs of packages other than TensorFlow."""
+
+import pytest
+
+from tests.project.conftest import lines, newest
+from wizard.catalog.package_names import needs_by_name
+from wizard.plan.needs_findings import project_findings
+from wizard.project import read_project
+from wizard.project.imports import known_packages
+from wizard.project.releases import releases_in
+
+TENSORFLOW = "import tensorflow\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "limits"),
+    [
+        ("import scipy.misc\nscipy.misc.imread(path)", ["scipy<1.3"]),
+        ("from scipy import misc as m\nm.imresize(picture)", ["scipy<1.3"]),
+        ("from sklearn.cross_validation import KFold", ["scikit-learn<0.20"]),
+        ("import numpy as np\nx.astype(np.float)", ["numpy<1.24"]),
+        ("import gym\nstate, reward, done, _ = self.env.step(action)", ["gym<0.26", "numpy<2"]),
+        ("import yaml\nyaml.load(file)", ["pyyaml<6"]),
+        ("import numpy as np\nx.astype(np.float32), jnp.float, other.np.int", []),
+        ("import numpy as np\n# np.float\nprint('np.int')", []),
+        ("import numpy as np\ntry:\n    kind = np.float\nexcept AttributeError:\n    pass", []),
+        ("try:\n    from sklearn.externals import joblib\nexcept ImportError:\n    import joblib", []),
+        ("import gymnasium as gym\nstate, reward, done, cut, _ = env.step(action)", []),
+        ("state, reward, done, _ = env.step(action)", []),
+        ("import yaml\nyaml.load(file, Loader=yaml.SafeLoader)", []),
+    ],
+)
+def test_a_name_that_a_package_has_dropped_holds_that_package_back(read, code, limits):
+    assert sorted(lines(read({"train.py": TENSORFLOW + code}).constraints)) == limits
+
+
+def test_a_package_that_is_held_back_holds_tensorflow_back_and_says_where(read):
+    needs = read({"train.py": f"{TENSORFLOW}import scipy.misc\n\nscipy.misc.imread(path)"})
+    (evidence,) = needs.evidence
+    assert (newest(needs), evidence.text, evidence.place.line) == ("2.7.4", "scipy.misc.imread: scipy<1.3", 4)
+    assert lines(needs.packages) == ["scipy", "pillow"]
+
+
+def test_a_name_that_python_has_dropped_chooses_the_python(read):
+    needs = read({"train.py": f"{TENSORFLOW}import time\ntime.clock()"})
+    assert (needs.options[0].pythons, needs.packages, needs.constraints) == (("3.7",), (), ())
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"train.py": "from scipy.misc import imread", "requirements.txt": "scipy==1.11.0"},
+        {"tests/old.py": "from scipy.misc import imread"},
+        {"train.py": "import gym\na, b, c, d = env.step(1)", "gym.py": ""},
+    ],
+)
+def test_a_pin_a_test_or_a_module_of_the_projects_own_holds_nothing_back(read, files):
+    needs = read({"model.py": TENSORFLOW, **files})
+    assert (needs.constraints, needs.evidence) == ((), ())
+
+
+def test_an_old_script_beside_keras_3_is_no_conflict(read):
+    needs = read({"train.py": "import keras.ops", "old.py": "from scipy.misc import imread"})
+    assert (newest(needs).startswith("2.2"), list(project_findings(needs))) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("code", "packages"),
+    [
+        ("import pandas as pd\npd.read_excel(path)", ["openpyxl", "pandas"]),
+        ("import gym\ngym.make('LunarLander-v2')", ["box2d", "gym", "pygame"]),
+        ("name = 'LunarLander-v2'", []),
+    ],
+)
+def test_a_package_that_is_needed_but_never_imported_is_added(read, code, packages):
+    assert sorted(lines(read({"train.py": TENSORFLOW + code}).packages)) == packages
+
+
+def test_a_readmes_pip_command_names_the_package_of_an_import_and_installs_nothing_else(read):
+    needs = read({"README.md": "Run `pip install rare-one other`", "train.py": "import rare_one, unnamed"})
+    assert lines(needs.packages) == ["rare-one"]
+
+
+def test_wrong_names_and_pythons_own_modules_in_a_list_do_not_reach_the_index(read):
+    needs = read({"requirements.txt": "sklearn==0.0\nskimage>=0.14\nPIL==1.1.7\npickle\nenum34==1.1\ndataclasses"})
+    assert lines(needs.packages) == ["scikit-learn", "scikit-image>=0.14", "pillow", "dataclasses"]
+
+
+def test_the_table_of_names_holds_only_what_the_other_tables_know():
+    needs = {need for each in needs_by_name().values() for need in each}
+    assert all(releases_in(need.tensorflow) for need in needs)
+    roots = {name.partition(".")[0] for name in needs_by_name()}
+    assert roots - known_packages().keys() == {"collections", "fractions", "time"}
+
+
+def test_a_folder_is_read_with_the_modules_above_it_that_it_imports(folder):
+    files = {"README.md": "", "model.py": "import tensorflow.contrib, tqdm", "unused.py": "import cv2"}
+    needs = read_project(folder({**files, "examples/one/train.py": "import model"}) / "examples/one")
+    assert (newest(needs), lines(needs.packages), needs.modules) == ("1.15.5", ["tqdm"], ("tensorflow", "tqdm"))
+
+
+def test_nothing_above_a_repositorys_top_is_read(folder):
+    files = {"README.md": "", "model.py": "import tensorflow.contrib", "requirements.txt": "tensorflow==1.4"}
+    needs = read_project(folder({**files, "paper/LICENSE": "", "paper/train.py": "import model"}) / "paper")
+    assert needs.evidence == ()
+
+
+@pytest.mark.parametrize(
+    ("files", "start", "own"),
+    [
+        ({"setup.py": "", "net/__init__.py": "", "examples/a.py": "import net"}, ".", ("net",)),
+        ({"setup.py": "", "net/__init__.py": "", "examples/a.py": "import net"}, "examples", ("../net",)),
+        ({"pyproject.toml": "", "src/net/__init__.py": "", "a.py": "import net"}, ".", ("src/net",)),
+        ({"setup.py": "", "net/__init__.py": "import net.part", "a.py": "import net"}, ".", ()),
+        ({"net/__init__.py": "", "examples/a.py": "import net"}, ".", ()),
+    ],
+)
+def test_an_installable_package_that_scripts_import_from_afar_is_listed(folder, files, start, own):
+    assert read_project(folder({"README.md": "", **files}) / start).own_packages == own

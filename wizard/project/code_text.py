@@ -1,0 +1,54 @@
+"""Finds its way in Python source without parsing it."""
+
+import re
+from functools import cache
+
+_COMMENT_OR_STRING = re.compile(
+    r"(#[^\n]*"
+    r'|"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*(?:"""|\Z)'
+    r"|'''[^'\\]*(?:(?:\\.|'(?!''))[^'\\]*)*(?:'''|\Z)"
+    r'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+    r"|'[^'\\\n]*(?:\\.[^'\\\n]*)*')",
+    re.DOTALL,
+)
+_GUARD = re.compile(r"try\b|except\b|(el)?if\b.*(?i:version|hasattr|tf_?[12]|keras_?[23]|TYPE_CHECKING)")
+"""The first line of a block whose code is meant to run on some versions only."""
+_GUARD_REACH = 40
+"""How many lines above a use its guard is looked for."""
+
+
+def without_comments_and_strings(source: str) -> str:
+    """Remove all but their line breaks, so that the lines keep their numbers."""
+    parts = _COMMENT_OR_STRING.split(source)
+    parts[1::2] = ["\n" * part.count("\n") if "\n" in part else "" for part in parts[1::2]]
+    return "".join(parts)
+
+
+@cache
+def attribute_pattern(alias: str) -> re.Pattern[str]:
+    """Match what follows a variable and a dot, such as "keras.layers" after "tf."."""
+    # The look-behind comes second, since a pattern that starts with plain text is found many times faster.
+    start = re.escape(f"{alias}.")
+    return re.compile(rf"{start}(?<![\w.]{start})([\w.]+)")
+
+
+def is_guarded(text: str, position: int) -> bool:
+    """Whether the code at a position is inside a try block, or a branch that depends on a version."""
+    start = text.rfind("\n", 0, position) + 1
+    line = text[start:position]
+    depth = len(line) - len(line.lstrip())
+    if _GUARD.match(line.lstrip()) or "hasattr" in line:
+        return True
+    for _count in range(_GUARD_REACH):
+        if depth == 0 or start <= 1:
+            return False
+        end = start - 1
+        start = text.rfind("\n", 0, end) + 1
+        statement = text[start:end].lstrip()
+        indent = end - start - len(statement)
+        if statement and indent < depth:
+            if _GUARD.match(statement):
+                return True
+            # An else branch depends on the condition above it, at the same depth.
+            depth = indent + 1 if statement.startswith(("else", "elif")) else indent
+    return False

@@ -1,0 +1,140 @@
+"""Reads Python code for what it needs of packages other than TensorFlow, beyond their being there."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from packaging.requirements import Requirement
+
+from wizard.catalog.package_names import Need, needs_by_name
+from wizard.project.code_text import is_guarded, without_comments_and_strings
+from wizard.project.kinds import is_side_file
+from wizard.project.model import Evidence, Package, Place
+from wizard.project.specifiers import overlap
+
+
+class Imported(NamedTuple):
+    """One name of an import statement, with the variable that it sets and what that variable stands for."""
+
+    name: str
+    alias: str
+    target: str
+    place: Place
+
+
+class _Idiom(NamedTuple):
+    """A way of calling a package, which no table of names can list."""
+
+    module: str
+    """What the project must import for it to count."""
+    sign: str
+    """A text to look for before the slower pattern."""
+    pattern: re.Pattern[str]
+    need: Need
+
+
+_FOUR_VALUES = r"(?m)^[ \t]*(?:[\w.]+, *){3}[\w.]+ *= *[\w.]*env\w*\.step\("
+_IDIOMS = (
+    _Idiom("gym", ".step(", re.compile(_FOUR_VALUES), Need("gym<0.26")),
+    _Idiom("gym", "env.seed(", re.compile(r"env\.seed\("), Need("gym<0.26")),
+    _Idiom("gym", "env.render(", re.compile(r"env\.render\("), Need("pygame")),
+    _Idiom("pandas", ".as_matrix(", re.compile(r"\.as_matrix\("), Need("pandas<1", "<2.8")),
+    _Idiom("pandas", ".ix[", re.compile(r"\.ix\["), Need("pandas<1", "<2.8")),
+    _Idiom("pandas", "ignore_index", re.compile(r"\.append\(.{0,200}ignore_index"), Need("pandas<2", "<2.18")),
+    _Idiom("PIL", ".textsize(", re.compile(r"\.textsize\("), Need("pillow<10")),
+    _Idiom("PIL", "font.getsize(", re.compile(r"font\.getsize\("), Need("pillow<10")),
+    _Idiom("yaml", "yaml.load(", re.compile(r"(?<![\w.])yaml\.load\([\w.]+(?:\(\))?\)"), Need("pyyaml<6", "<2.16")),
+    _Idiom("gensim", ".wv.", re.compile(r"\.wv\.(?:vocab|index2word)\b"), Need("gensim<4", "<2.10")),
+)
+_BOX2D = re.compile(r"""["'](?:LunarLander|BipedalWalker|CarRacing)\w*-v[0-9]""")
+"""gym and gymnasium leave out the packages that these games need."""
+
+
+class _Use(NamedTuple):
+    text: str
+    place: Place
+    module: str
+    """What the project must import from outside for it to count. It may have a module of that name itself."""
+
+
+@dataclass
+class PackageUses:
+    """The first use of each need in a project's code."""
+
+    _first: dict[Need, _Use] = field(default_factory=dict)
+
+    def read(self, source: str, imported: Sequence[Imported], place_of_line: Callable[[int], Place]) -> None:
+        """Add one file's code, given what it imports."""
+        if is_side_file(place_of_line(1).file):
+            return
+        for each in imported:
+            for name, need in _needs_of(each.name):
+                self._first.setdefault(need, _Use(name, each.place, name.partition(".")[0]))
+        if "-v" in source and (game := _BOX2D.search(source)):
+            place = place_of_line(source.count("\n", 0, game.start()) + 1)
+            module = "gymnasium" if "gymnasium" in source else "gym"
+            for package in ("box2d", "pygame"):
+                self._first.setdefault(Need(package), _Use(game[0][1:], place, module))
+        variables = {each.alias: each.target for each in imported}
+        # Cleaning takes most of the time, and is needed only where there may be something new.
+        if all(need in self._first for need, *_rest in _found(source, variables)):
+            return
+        text = "\n" + without_comments_and_strings(source)
+        for need, name, position, module in _found(text, variables):
+            if need not in self._first and not is_guarded(text, position):
+                self._first[need] = _Use(name, place_of_line(text.count("\n", 0, position)), module)
+
+    def settled(self, modules: Collection[str], listed: Sequence[Package]) -> list[tuple[Package, Evidence | None]]:
+        """Give each need as a requirement, with what it says of TensorFlow or Python.
+
+        `modules` are those from outside that the project imports. A version that the project lists outranks its code.
+        """
+        found = []
+        for need, use in self._first.items():
+            requirement = Requirement(need.requirement)
+            package = Package(requirement.name, str(requirement.specifier), use.place, origin="import")
+            same = (each for each in listed if each.name == package.name and not each.optional)
+            is_imported = package.name == "python" or use.module in modules
+            if is_imported and all(overlap(each.specifier, package.specifier) for each in same):
+                found.append((package, _evidence(package, need, use)))
+        return found
+
+
+def _evidence(package: Package, need: Need, use: _Use) -> Evidence | None:
+    if package.name == "python":
+        return Evidence("python", "optional", package.specifier, use.text, use.place)
+    if need.tensorflow:
+        return Evidence("tensorflow", "optional", need.tensorflow, f"{use.text}: {need.requirement}", use.place)
+    return None
+
+
+def _found(text: str, variables: dict[str, str]) -> Iterator[tuple[Need, str, int, str]]:
+    """Give each need with the words that show it, their position, and the module that the project must import."""
+    for alias, target in variables.items():
+        pattern = _names_through(alias, target)
+        for match in pattern.finditer(text) if pattern else ():
+            for name, need in _needs_of(f"{target}.{match[1]}"):
+                yield need, name, match.start(), name.partition(".")[0]
+    for idiom in _IDIOMS:
+        for match in idiom.pattern.finditer(text) if idiom.sign in text else ():
+            yield idiom.need, match[0].strip()[-40:], match.end() - 1, idiom.module
+
+
+def _needs_of(name: str) -> Iterator[tuple[str, Need]]:
+    """Give the needs of a dotted name, and of the modules that it lies in."""
+    while name:
+        yield from ((name, need) for need in needs_by_name().get(name, ()))
+        name = name.rpartition(".")[0]
+
+
+@cache
+def _names_through(alias: str, target: str) -> re.Pattern[str] | None:
+    """Match the table's names that a variable leads to, as `np` does to numpy.float. None where there are none."""
+    ends = [name.removeprefix(f"{target}.") for name in needs_by_name() if name.startswith(f"{target}.")]
+    if not ends:
+        return None
+    start = re.escape(f"{alias}.")
+    choices = "|".join(map(re.escape, sorted(ends, reverse=True)))
+    return re.compile(rf"{start}(?<![\w.]{start})({choices})\b")

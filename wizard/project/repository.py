@@ -1,0 +1,60 @@
+"""The repository around a folder such as src or examples, and the packages that a project itself provides."""
+
+import os
+import posixpath
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from wizard.project.model import Import
+
+_MOST_LEVELS = 3
+_SIGNS_OF_TOP = ("readme", "license", "licence")
+_MAKES_IT_INSTALLABLE = ("setup.py", "setup.cfg", "pyproject.toml")
+
+
+@dataclass(frozen=True)
+class Above:
+    """A folder above the one that is read."""
+
+    path: str
+    """Relative to that one, such as "../.."."""
+    names: list[str]
+
+
+def folders_above(folder: str) -> list[Above]:
+    """List the folders above, the nearest first, up to the last that has a README or a licence.
+
+    There are none above a repository's own top, and the home folder is no repository.
+    """
+    found: list[Above] = []
+    stops = (os.path.expanduser("~"), os.path.dirname(os.path.expanduser("~")))
+    while len(found) < _MOST_LEVELS and not _is_top(folder):
+        folder, name = os.path.split(folder)
+        if not name or folder in stops:
+            break
+        try:
+            found.append(Above("/".join([".."] * (len(found) + 1)), sorted(os.listdir(folder))))
+        except OSError:
+            break
+    while found and not any(name.lower().startswith(_SIGNS_OF_TOP) for name in found[-1].names):
+        found.pop()
+    return found
+
+
+def own_packages(imports: Iterable[Import], files: Collection[str]) -> tuple[str, ...]:
+    """List the folders of the project's packages that its code imports from afar, as if pip had installed them."""
+    tops = {posixpath.dirname(file) for file in files if posixpath.basename(file) in _MAKES_IT_INSTALLABLE}
+    homes = [home for top in sorted(tops, key=len) for home in (top, posixpath.join(top, "src"))]
+    present = set(files)
+    found: dict[str, str] = {}
+    for each in imports:
+        for home in homes:
+            package = posixpath.join(home, each.module)
+            is_afar = posixpath.dirname(each.place.file) != home and not each.place.file.startswith(f"{package}/")
+            if is_afar and f"{package}/__init__.py" in present:
+                found.setdefault(each.module, package)
+    return tuple(sorted(found.values()))
+
+
+def _is_top(folder: str) -> bool:
+    return any(os.path.exists(os.path.join(folder, name)) for name in (".git", "LICENSE"))

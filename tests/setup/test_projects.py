@@ -128,11 +128,15 @@ def test_a_conflict_names_both_packages_and_a_way_out(lab, wizard, project):
     assert not lab.prefix.exists()
 
 
-def test_in_a_frozen_list_the_package_that_another_needs_gives_way(lab, wizard, project):
+def test_a_frozen_lists_conflicts_and_unused_sources_do_not_stop_set_up(lab, wizard, project):
     offer(lab, "picky", "1.0", requires=["tqdm>=5"])
     others = [offer(lab, f"other{number}", "1.0").name + "==1.0" for number in range(25)]
-    status, said = set_up(wizard, project("picky==1.0", "tqdm==4.0", *others))
+    offer(lab, "setuptools", "70.0")
+    offer(lab, "wheel", "0.40")
+    unlisted(lab, lab.mirror.add_source("tensorflow", "unused", "1.0", {"setup.py": "raise SystemExit(1)"}))
+    status, said = set_up(wizard, project("picky==1.0", "tqdm==4.0", "unused==1.0", *others, code="import picky"))
     assert status == 0, said
+    assert "they are not ready-made: unused" in said
     assert "line 3 asks for tqdm==4.0, but the wizard takes 5.0. picky needs tqdm>=5." in said
 
 
@@ -221,6 +225,17 @@ def test_a_source_is_built_only_after_consent_and_never_with_a_compiler(lab, wiz
     status, said = set_up(wizard, folder)
     assert status == 0, said
     assert (installed(lab.prefix)["plain"], installed(lab.prefix)["tqdm"]) == ("1.0", "4.0")
+
+
+def test_a_later_wheel_that_does_not_fit_gives_way_to_the_source_of_the_day(lab, wizard, project, monkeypatch):
+    offer(lab, "setuptools", "70.0")
+    offer(lab, "wheel", "0.40")
+    offer(lab, "films", "0.1", "2017-01-01")
+    unlisted(lab, lab.mirror.add_source("tensorflow", "films", "1.0", {"films.py": ""}), "2020-01-01")
+    offer(lab, "films", "2.0", TOO_LATE, ["numpy>=2"])
+    monkeypatch.setattr(sys, "stdin", io.StringIO("y\nn\n"))
+    said = wizard("setup", "--project", project("films"), "--no-extras")[1]
+    assert "runs their own install scripts: films 1.0\n" in said
 
 
 def test_packages_are_added_within_the_limits_and_can_be_taken_back(lab, wizard, project):

@@ -4,108 +4,39 @@ uv does the solving. Where it finds no solution, the search is widened by the sm
 to, and uv is asked again:
 
 1. A package that had no wheel on that day gets a later day, and in the end its source, if that is plain Python.
-2. A package that was kept from falling far back may do so, and the plan says that it did.
+2. A package whose later wheel does not fit gets the source of its day. Failing that it may fall far back, and the plan
+   says that it did.
 3. One version that the project asks for gives way, and the plan says why. If the code imports that package, it gets the
    nearest version that fits.
 """
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import date, timedelta
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version as Release
 
-from wizard.catalog.builds import TENSORFLOW_PACKAGES, last_with_keras_2
+from wizard.catalog.builds import TENSORFLOW_PACKAGES
 from wizard.catalog.pins import Pin
-from wizard.catalog.table import read_table
 from wizard.errors import SetupError
-from wizard.i18n import N_, Text, Words, _
+from wizard.i18n import N_, Text, _
 from wizard.setup.availability import Offer
 from wizard.setup.conflicts import Conflict, name_in
-from wizard.setup.index import Platform
+from wizard.setup.giving_way import needs_words, reason_against, yielding_in
+from wizard.setup.problem import BUILD_TOOLS, Problem, Unsolvable, Wanted, builder_for, known_limits
 from wizard.setup.solver import NoSolution, Question, Solver
 from wizard.setup.source_archives import SourceFacts, read_source
-from wizard.versions import Version, parse, show
+from wizard.versions import parse
 
-BUILD_TOOLS = ("pip", "setuptools", "wheel")
-FIRST_SETUPTOOLS_FOR_UV = (40, 8)
-"""uv builds through setuptools' backend for plain setup.py files. TensorFlow 1.9 to 1.11 demand one from before it."""
-_FIRST_SETUPTOOLS_FOR_PYTHON = {(3, 12): "66.1", (3, 9): "50"}
-"""Those Pythons have dropped what an earlier one may import."""
 _LATER = timedelta(days=183)
 _STEPS_LATER = 3
 """After that many, a package's day is today."""
 _MOST_ROUNDS = 200
 _MOST_NEARER_TRIES = 4
-
-
-@dataclass(frozen=True)
-class Wanted:
-    """A package that a project or the user asks for."""
-
-    name: str
-    specifier: str = ""
-    extras: tuple[str, ...] = ()
-    place: Words = ""
-    """Where the project says so."""
-    is_constraint: bool = False
-    """Whether it holds only if something else needs the package."""
-    is_imported: bool = False
-    """Whether the project's own code calls it."""
-    is_listed: bool = True
-    """Whether someone named it. One that the wizard only inferred from the code is left out sooner than stop."""
-
-    @property
-    def requirement(self) -> str:
-        extras = f"[{','.join(self.extras)}]" if self.extras else ""
-        return self.name + extras + self.specifier
-
-
-_UNDECLARED = {
-    "scikit-learn": Wanted("scipy"),  # before 0.20
-    "tensorflow-datasets": Wanted("importlib-resources"),
-    "tensorflow-hub": Wanted("setuptools", "<81"),  # for pkg_resources
-}
-
-
-@dataclass(frozen=True)
-class Problem:
-    """Packages to fit around one TensorFlow."""
-
-    platform: Platform
-    package: str
-    version: str
-    day: str
-    """As YYYY-MM-DD; empty for today."""
-    wanted: tuple[Wanted, ...]
-    limits: tuple[str, ...]
-    """What TensorFlow needs, beyond what its own metadata says."""
-    kept: Mapping[str, str] = field(default_factory=dict)
-    """Versions that are known to work here. They stay where they fit, whatever their day."""
-    kept_sources: tuple[Pin, ...] = ()
-    """Those of them that have no wheel."""
-    may_give_way: bool = True
-    """Whether a wanted version that cannot work is replaced, and a package that cannot be had is left out."""
-    is_frozen: bool = False
-    """Whether `pip freeze` wrote the list. Old pips installed versions that rule each other out, so one gives way."""
-
-
-class Unsolvable(SetupError):
-    """No step is left. The caller knows who asked for what, and so words the way out."""
-
-    def __init__(self, conflict: Conflict, culprits: Sequence[Wanted], limits: Sequence[str]) -> None:
-        super().__init__(", ".join(each.requirement for each in culprits))
-        self.conflict = conflict
-        self.culprits = culprits
-        """The wanted packages that take part."""
-        self.limits = limits
-        """The limits that do."""
-
-    def reasons(self) -> Iterator[str]:
-        for each in self.conflict.dependencies[-4:]:
-            yield _("{package} needs {requirement}.").format(package=each.package, requirement=each.needs)
+_WORKING_SKLEARN = "sklearn==0.0"
+"""Some packages ask for scikit-learn by this name. Its later versions refuse to be installed."""
 
 
 class DatedResolver:
@@ -125,6 +56,7 @@ class DatedResolver:
         self._sources: dict[str, tuple[str, ...]] = {}
         self._facts: dict[str, SourceFacts] = {}
         self._replaced: list[tuple[Wanted, Text]] = []
+        self._unbuilt: list[Wanted] = []
         self._notes: list[Text] = []
         self._prepare()
 
@@ -144,6 +76,9 @@ class DatedResolver:
     def cautions(self, versions: Mapping[str, str]) -> Iterator[Text]:
         """Say where the answer is not what was asked for."""
         yield from self._notes
+        if unbuilt := [each.name for each in self._unbuilt if each.name not in versions]:
+            words = N_("These are left out, as the code does not import them and they are not ready-made: {list}")
+            yield Text(words, list=", ".join(unbuilt))
         for wanted, reason in self._replaced:
             if wanted.name in versions and not SpecifierSet(wanted.specifier).contains(versions[wanted.name]):
                 words = N_("{place} asks for {requirement}, but the wizard takes {version}. {reason}")
@@ -172,8 +107,18 @@ class DatedResolver:
             self._do_without_days()
         for pin in problem.kept_sources:
             self._sources[pin.name] = self._facts_of(pin).requirements
-        for wanted in sorted(problem.wanted, key=lambda each: not each.is_constraint):
+        if problem.is_frozen and any(each.is_imported for each in self._wanted):
+            self._unbuilt = [each for each in self._wanted if self._is_needless_build(each)]
+            self._wanted = [
+                replace(each, is_constraint=True) if each in self._unbuilt else each for each in self._wanted
+            ]
+        for wanted in sorted(self._wanted, key=lambda each: not each.is_constraint):
             self._admit(wanted)
+
+    def _is_needless_build(self, wanted: Wanted) -> bool:
+        """Whether a frozen list's package has only a source, and is not imported. Old sources often fail to build."""
+        offer = self._offer(wanted.name, wanted.specifier)
+        return bool(offer.files) and not (offer.wheels or wanted.is_imported or wanted.is_constraint)
 
     def _do_without_days(self) -> None:
         self._day = ""
@@ -212,7 +157,7 @@ class DatedResolver:
         if limits and not problem.may_give_way:
             raise Unsolvable(Conflict.read(""), [wanted], limits)
         if limits:
-            reason = _needs(f"TensorFlow {problem.version}", limits[0])
+            reason = needs_words(f"TensorFlow {problem.version}", limits[0])
         elif self._solver.index.files(wanted.name):
             words = N_("The package index has no ready-made {requirement} for Python {python} on this system.")
             reason = Text(words, requirement=wanted.requirement, python=problem.platform.python)
@@ -239,11 +184,11 @@ class DatedResolver:
         problem = self._problem
         requirements = [f"{problem.package}=={problem.version}", *also]
         requirements += [each.requirement for each in self._wanted if not each.is_constraint]
-        constraints = [*problem.limits, *self._known_limits]
+        constraints = [*problem.limits, *self._known_limits, _WORKING_SKLEARN]
         constraints += [each.name + each.specifier for each in self._wanted if each.is_constraint]
         constraints += [f"{name}>={floor}" for name, floor in self._floors.items()]
         if self._sources:
-            requirements += [_builder(problem), "wheel"]
+            requirements += [builder_for(problem), "wheel"]
         known = dict(self._sources)
         if self._stand_in:  # so that a companion's limits on it hold, though it is not installed
             known[self._stand_in] = ()
@@ -266,16 +211,18 @@ class DatedResolver:
         if [name for name in indirect if self._look_further(name)]:
             return
         held_up = [name for name in self._floors if name in conflict.words]
+        if [name for name in held_up if self._back_to_source(name)]:
+            return
         self._fallen |= {name: self._floors.pop(name) for name in held_up}
         if held_up or [name for name in conflict.lacking if self._look_further(name)]:
             return
         culprits = [each for each in self._wanted if each.name in conflict.words]
-        yielding = _yielding(culprits, conflict, self._problem)
+        yielding = yielding_in(culprits, conflict, self._problem)
         if not yielding or not self._problem.may_give_way:
             raise Unsolvable(
                 conflict, culprits, [each for each in self._problem.limits if name_in(each) in conflict.words]
             )
-        self._give_way(yielding[0], _reason_against(yielding[0], conflict, self._problem))
+        self._give_way(yielding[0], reason_against(yielding[0], conflict, self._problem))
 
     def _nearer_to_pins(self, versions: dict[str, str], also: Sequence[str]) -> dict[str, str]:
         """Lower each imported package whose pin gave way, as far as the rest allow."""
@@ -309,6 +256,18 @@ class DatedResolver:
             self._days[name] = max(later, str(date.fromisoformat(day) + _LATER * step))
         else:
             self._days[name] = later
+        return True
+
+    def _back_to_source(self, name: str) -> bool:
+        """Give a package the source of its day, in place of a later wheel that has turned out not to fit."""
+        offer = self._offer(name, ",".join(each.specifier for each in self._wanted if each.name == name))
+        first_wheel_day = offer.first_wheel_day(self._floors[name])
+        if name in self._sources or not (first_wheel_day and "" < self._day < first_wheel_day):
+            return False
+        archive = offer.source_as_of(self._day)
+        if archive is None or archive.day > self._day or not self._allow_source(name, offer):
+            return False
+        self._days[name] = self._day
         return True
 
     def _allow_source(self, name: str, offer: Offer) -> bool:
@@ -345,57 +304,3 @@ class DatedResolver:
 
     def _offer(self, name: str, specifier: str) -> Offer:
         return Offer.of(self._solver.index.files(name), specifier, self._problem.platform)
-
-
-def known_limits(release: Version) -> list[str]:
-    """List the versions of the usual companions that fit a release, for a mirror that gives no days."""
-    version = ".".join(map(str, release))
-    rows = [row for row in read_table("companions") if SpecifierSet(row["tensorflow"]).contains(version)]
-    limits = {row["package"]: row["versions"] for row in rows if row["package"] != "numpy"}
-    limits["transformers"] = "<5"  # 5 has no TensorFlow models
-    if release < last_with_keras_2():  # the first release that has a tf-keras
-        limits["tensorflow-hub"] = "<0.16"  # 0.16 needs tf-keras, and with it a newer TensorFlow
-    return [name + specifier for name, specifier in limits.items()]
-
-
-def with_undeclared(wanted: Sequence[Wanted]) -> tuple[Wanted, ...]:
-    """Add what the wanted packages import without saying so in their metadata. A version that is asked for stands."""
-    names = {each.name for each in wanted if not each.is_constraint}
-    pinned = {each.name for each in wanted if each.specifier}
-    needed = [_UNDECLARED[name] for name in sorted(names & _UNDECLARED.keys())]
-    added = [each for each in needed if each.name not in (pinned if each.specifier else names)]
-    return tuple(dict.fromkeys([*wanted, *added]))
-
-
-def _builder(problem: Problem) -> str:
-    """Give the setuptools that builds the sources. Where TensorFlow holds it back, pip drives it in place of uv."""
-    kept = problem.kept.get("setuptools")
-    if kept and parse(kept) < FIRST_SETUPTOOLS_FOR_UV:
-        return "setuptools"
-    python = parse(problem.platform.python)
-    firsts = (first for since, first in _FIRST_SETUPTOOLS_FOR_PYTHON.items() if python >= since)
-    return f"setuptools>={next(firsts, show(FIRST_SETUPTOOLS_FOR_UV))}"
-
-
-def _yielding(culprits: list[Wanted], conflict: Conflict, problem: Problem) -> list[Wanted]:
-    """List the wishes in a conflict that may give way, the one to try first at the front."""
-    pinned = [each for each in culprits if each.specifier]
-    if constraints := [each for each in pinned if each.is_constraint]:
-        return constraints
-    needed = {each.names[1] for each in conflict.dependencies}
-    if not pinned or (len(pinned) > 1 and not problem.is_frozen):
-        return [each for each in culprits if not each.is_listed and each.name not in needed]
-    return sorted(pinned, key=lambda each: (each.is_imported, each.name not in needed))
-
-
-def _reason_against(wanted: Wanted, conflict: Conflict, problem: Problem) -> Text:
-    for each in reversed(conflict.dependencies):
-        if wanted.name in each.names:
-            return _needs(each.package, each.needs)
-    if wanted.name == "setuptools":
-        return _needs("uv", _builder(problem))
-    return Text(N_("That version does not fit the other packages."))
-
-
-def _needs(package: str, requirement: str) -> Text:
-    return Text(N_("{package} needs {requirement}."), package=package, requirement=requirement)

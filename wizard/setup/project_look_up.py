@@ -15,8 +15,9 @@ from wizard.plan.wishes import ProjectWish, last_day_of
 from wizard.project.model import Package
 from wizard.setup.availability import Offer
 from wizard.setup.context import SetupContext
-from wizard.setup.dated import BUILD_TOOLS, DatedResolver, Problem, Unsolvable, Wanted, with_undeclared
+from wizard.setup.dated import DatedResolver
 from wizard.setup.index import Platform
+from wizard.setup.problem import BUILD_TOOLS, Problem, Unsolvable, Wanted, with_undeclared
 from wizard.setup.requirements import marker_values
 from wizard.setup.solver import Solver, open_solver, platform_of
 from wizard.versions import parse

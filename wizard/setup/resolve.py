@@ -19,10 +19,11 @@ from wizard.plan.sizes import size_of_pins
 from wizard.plan.wishes import Addition, ProjectWish, last_day_of
 from wizard.project.imports import known_packages
 from wizard.setup.context import SetupContext
-from wizard.setup.dated import DatedResolver, Problem, Unsolvable, Wanted, with_undeclared
+from wizard.setup.dated import DatedResolver
 from wizard.setup.download import network_explained
 from wizard.setup.failures import explained
 from wizard.setup.index import Platform
+from wizard.setup.problem import Problem, Unsolvable, Wanted, with_undeclared
 from wizard.setup.progress import Progress
 from wizard.setup.project_look_up import pin_project, pinned
 from wizard.setup.requirements import Breakage, Neighbours

@@ -12,7 +12,6 @@ from wizard.plan.moving import old_prefix
 from wizard.plan.own_commands import job_command
 from wizard.setup import offline
 from wizard.setup.context import SetupContext
-from wizard.setup.dated import FIRST_SETUPTOOLS_FOR_UV
 from wizard.setup.download import bytes_present, fetch
 from wizard.setup.environment_files import lacking_files
 from wizard.setup.failures import explained
@@ -21,6 +20,7 @@ from wizard.setup.lacking import Lacking, find_lacking, lacking_links
 from wizard.setup.moving import files_after_move, remove_old_shortcuts
 from wizard.setup.notebooks import add_notebook
 from wizard.setup.preflight import check_job
+from wizard.setup.problem import FIRST_SETUPTOOLS_FOR_UV
 from wizard.setup.progress import Progress
 from wizard.setup.relocation import unknown_changes
 from wizard.setup.resolve import complete_pins, pin_job

@@ -1,0 +1,29 @@
+"""Which wish gives way in a conflict, and the reason that the user is told."""
+
+from wizard.i18n import N_, Text
+from wizard.setup.conflicts import Conflict
+from wizard.setup.problem import Problem, Wanted, builder_for
+
+
+def yielding_in(culprits: list[Wanted], conflict: Conflict, problem: Problem) -> list[Wanted]:
+    """List the wishes in a conflict that may give way, the one to try first at the front."""
+    pinned = [each for each in culprits if each.specifier]
+    if constraints := [each for each in pinned if each.is_constraint]:
+        return constraints
+    needed = {each.names[1] for each in conflict.dependencies}
+    if not pinned or (len(pinned) > 1 and not problem.is_frozen):
+        return [each for each in culprits if not each.is_listed and each.name not in needed]
+    return sorted(pinned, key=lambda each: (each.is_imported, each.name not in needed))
+
+
+def reason_against(wanted: Wanted, conflict: Conflict, problem: Problem) -> Text:
+    for each in reversed(conflict.dependencies):
+        if wanted.name in each.names:
+            return needs_words(each.package, each.needs)
+    if wanted.name == "setuptools":
+        return needs_words("uv", builder_for(problem))
+    return Text(N_("That version does not fit the other packages."))
+
+
+def needs_words(package: str, requirement: str) -> Text:
+    return Text(N_("{package} needs {requirement}."), package=package, requirement=requirement)

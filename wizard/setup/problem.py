@@ -1,0 +1,118 @@
+"""Packages to fit around one TensorFlow, and what the wizard knows of them beyond their metadata."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from packaging.specifiers import SpecifierSet
+
+from wizard.catalog.builds import last_with_keras_2
+from wizard.catalog.pins import Pin
+from wizard.catalog.table import read_table
+from wizard.errors import SetupError
+from wizard.i18n import Words, _
+from wizard.setup.conflicts import Conflict
+from wizard.setup.index import Platform
+from wizard.versions import Version, parse, show
+
+BUILD_TOOLS = ("pip", "setuptools", "wheel")
+FIRST_SETUPTOOLS_FOR_UV = (40, 8)
+"""uv builds through setuptools' backend for plain setup.py files. TensorFlow 1.9 to 1.11 demand one from before it."""
+_FIRST_SETUPTOOLS_FOR_PYTHON = {(3, 12): "66.1", (3, 9): "50"}
+"""Those Pythons have dropped what an earlier one may import."""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A package that a project or the user asks for."""
+
+    name: str
+    specifier: str = ""
+    extras: tuple[str, ...] = ()
+    place: Words = ""
+    """Where the project says so."""
+    is_constraint: bool = False
+    """Whether it holds only if something else needs the package."""
+    is_imported: bool = False
+    """Whether the project's own code calls it."""
+    is_listed: bool = True
+    """Whether someone named it. One that the wizard only inferred from the code is left out sooner than stop."""
+
+    @property
+    def requirement(self) -> str:
+        extras = f"[{','.join(self.extras)}]" if self.extras else ""
+        return self.name + extras + self.specifier
+
+
+_UNDECLARED = {
+    "scikit-learn": Wanted("scipy"),  # before 0.20
+    "tensorflow-datasets": Wanted("importlib-resources"),
+    "tensorflow-hub": Wanted("setuptools", "<81"),  # for pkg_resources
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Packages to fit around one TensorFlow."""
+
+    platform: Platform
+    package: str
+    version: str
+    day: str
+    """As YYYY-MM-DD; empty for today."""
+    wanted: tuple[Wanted, ...]
+    limits: tuple[str, ...]
+    """What TensorFlow needs, beyond what its own metadata says."""
+    kept: Mapping[str, str] = field(default_factory=dict)
+    """Versions that are known to work here. They stay where they fit, whatever their day."""
+    kept_sources: tuple[Pin, ...] = ()
+    """Those of them that have no wheel."""
+    may_give_way: bool = True
+    """Whether a wanted version that cannot work is replaced, and a package that cannot be had is left out."""
+    is_frozen: bool = False
+    """Whether `pip freeze` wrote the list. Old pips installed versions that rule each other out, so one gives way."""
+
+
+class Unsolvable(SetupError):
+    """No step is left. The caller knows who asked for what, and so words the way out."""
+
+    def __init__(self, conflict: Conflict, culprits: Sequence[Wanted], limits: Sequence[str]) -> None:
+        super().__init__(", ".join(each.requirement for each in culprits))
+        self.conflict = conflict
+        self.culprits = culprits
+        """The wanted packages that take part."""
+        self.limits = limits
+        """The limits that do."""
+
+    def reasons(self) -> Iterator[str]:
+        for each in self.conflict.dependencies[-4:]:
+            yield _("{package} needs {requirement}.").format(package=each.package, requirement=each.needs)
+
+
+def known_limits(release: Version) -> list[str]:
+    """List the versions of the usual companions that fit a release, for a mirror that gives no days."""
+    version = ".".join(map(str, release))
+    rows = [row for row in read_table("companions") if SpecifierSet(row["tensorflow"]).contains(version)]
+    limits = {row["package"]: row["versions"] for row in rows if row["package"] != "numpy"}
+    limits["transformers"] = "<5"  # 5 has no TensorFlow models
+    if release < last_with_keras_2():  # the first release that has a tf-keras
+        limits["tensorflow-hub"] = "<0.16"  # 0.16 needs tf-keras, and with it a newer TensorFlow
+    return [name + specifier for name, specifier in limits.items()]
+
+
+def with_undeclared(wanted: Sequence[Wanted]) -> tuple[Wanted, ...]:
+    """Add what the wanted packages import without saying so in their metadata. A version that is asked for stands."""
+    names = {each.name for each in wanted if not each.is_constraint}
+    pinned = {each.name for each in wanted if each.specifier}
+    needed = [_UNDECLARED[name] for name in sorted(names & _UNDECLARED.keys())]
+    added = [each for each in needed if each.name not in (pinned if each.specifier else names)]
+    return tuple(dict.fromkeys([*wanted, *added]))
+
+
+def builder_for(problem: Problem) -> str:
+    """Give the setuptools that builds the sources. Where TensorFlow holds it back, pip drives it in place of uv."""
+    kept = problem.kept.get("setuptools")
+    if kept and parse(kept) < FIRST_SETUPTOOLS_FOR_UV:
+        return "setuptools"
+    python = parse(problem.platform.python)
+    firsts = (first for since, first in _FIRST_SETUPTOOLS_FOR_PYTHON.items() if python >= since)
+    return f"setuptools>={next(firsts, show(FIRST_SETUPTOOLS_FOR_UV))}"

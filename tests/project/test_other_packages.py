@@ -111,9 +111,30 @@ def test_nothing_above_a_repositorys_top_is_read(folder):
         ({"setup.py": "", "net/__init__.py": "", "examples/a.py": "import net"}, ".", ("net",)),
         ({"setup.py": "", "net/__init__.py": "", "examples/a.py": "import net"}, "examples", ("../net",)),
         ({"pyproject.toml": "", "src/net/__init__.py": "", "a.py": "import net"}, ".", ("src/net",)),
-        ({"setup.py": "", "net/__init__.py": "import net.part", "a.py": "import net"}, ".", ()),
+        ({"setup.py": "", "net/__init__.py": "", "net/train.py": "import net.part"}, "net", ("../net",)),
+        ({"setup.py": "", "tcn/__init__.py": "", "examples/a.py": "import tcn"}, "examples", ("../tcn",)),
+        ({"setup.py": "", "net/__init__.py": "", "a.py": "import net"}, ".", ()),
         ({"net/__init__.py": "", "examples/a.py": "import net"}, ".", ()),
     ],
 )
 def test_an_installable_package_that_scripts_import_from_afar_is_listed(folder, files, start, own):
-    assert read_project(folder({"README.md": "", **files}) / start).own_packages == own
+    needs = read_project(folder({"README.md": "", **files}) / start)
+    assert (needs.own_packages, needs.imports, needs.packages) == (own, (), ())
+
+
+def test_an_example_gets_the_requirements_of_the_package_that_it_imports(folder):
+    package = {"README.md": "", "setup.py": "setup(install_requires=['tensorflow<2.5', 'rare'])", "net/__init__.py": ""}
+    needs = read_project(folder({**package, "examples/a.py": "import net"}) / "examples")
+    assert (newest(needs), lines(needs.packages)) == ("2.4.4", ["rare"])
+
+
+@pytest.mark.parametrize(
+    ("files", "release", "limits"),
+    [
+        ({}, "1.15.5", ["keras==2.1.6"]),
+        ({"requirements.txt": "keras==2.12.0"}, "2.12.1", []),
+    ],
+)
+def test_a_readmes_version_counts_where_no_list_has_one(read, files, release, limits):
+    needs = read({"README.md": "pip install keras==2.1.6 other==1", "train.py": "import keras", **files})
+    assert (newest(needs), lines(needs.constraints)) == (release, limits)

@@ -238,6 +238,17 @@ def test_a_later_wheel_that_does_not_fit_gives_way_to_the_source_of_the_day(lab,
     assert "runs their own install scripts: films 1.0\n" in said
 
 
+def test_a_source_whose_wheel_uv_would_refuse_is_passed_over(lab, wizard, project, monkeypatch):
+    offer(lab, "setuptools", "70.0")
+    offer(lab, "wheel", "0.40")
+    for version, extra in (("0.17", "tqdm"), ("0.18", "tqdm>=3.")):
+        files = {"games.egg-info/requires.txt": f"[all]\n{extra}\n"}
+        unlisted(lab, lab.mirror.add_source("tensorflow", "games", version, files))
+    for line in ("games", "games==0.18"):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("y\nn\n"))
+        assert "install scripts: games 0.17\n" in wizard("setup", "--project", project(line), "--no-extras")[1]
+
+
 def test_packages_are_added_within_the_limits_and_can_be_taken_back(lab, wizard, project):
     offer(lab, "setuptools", "90.0")
     offer(lab, "modern", "1.0", requires=["numpy>=2"])

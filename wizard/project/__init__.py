@@ -2,22 +2,19 @@
 
 import contextlib
 import os
-import posixpath
 import re
-from collections.abc import Collection
 
 from packaging.specifiers import InvalidSpecifier
 
 from wizard.errors import InputError
 from wizard.i18n import _
-from wizard.project.imports import known_packages
-from wizard.project.kinds import kind_by_name
+from wizard.project.following import read_above, read_imported
+from wizard.project.kinds import PACKAGE_LISTS, kind_by_name
 from wizard.project.model import Evidence, Needs
 from wizard.project.options import weigh
 from wizard.project.pins import TENSORFLOW
 from wizard.project.reading import Reading
 from wizard.project.releases import published, versions_in
-from wizard.project.repository import Above, folders_above
 from wizard.project.specifiers import final_only
 from wizard.project.summary import summarise
 from wizard.project.walk import list_files
@@ -26,7 +23,6 @@ from wizard.versions import are_all_older, parse
 
 __all__ = ["Needs", "is_project", "needs_of_version", "read_project", "unless_older_is_needed"]
 
-_PACKAGE_LISTS = ("requirements", "pyproject", "pipfile", "setup.py", "pixi")
 _PLAIN_VERSION = re.compile(r"[vV]?([0-9]+(?:\.[0-9]+){0,2})(?:\.[xX*]|[-.]?(?:a|b|rc|dev|post)[0-9]*)?")
 
 
@@ -65,7 +61,7 @@ def is_project(folder: str) -> bool:
     """Whether a list of packages directly in this folder names TensorFlow."""
     reading = Reading(folder)
     with contextlib.suppress(OSError):
-        reading.read_all([name for name in os.listdir(folder) if kind_by_name(name) in (*_PACKAGE_LISTS, "yaml")])
+        reading.read_all([name for name in os.listdir(folder) if kind_by_name(name) in (*PACKAGE_LISTS, "yaml")])
     return any(TENSORFLOW.fullmatch(each.name) for _kind, notes in reading.notes for each in notes.packages)
 
 
@@ -80,23 +76,7 @@ def _read_folder(folder: str, local_only: bool) -> tuple[Reading, list[str]]:
     reading = Reading(folder, local_only)
     reading.unread += listing.unread
     reading.read_all(listing.files)
-    above = folders_above(folder) if reading.code.imports else []
-    if not any(kind_by_name(file) in _PACKAGE_LISTS for file in listing.files):
-        _read_list_above(reading, above)
-    around = [f"{each.path}/{name}" for each in above for name in each.names]
-    own = {part.removesuffix(".py") for file in listing.files if file.endswith(".py") for part in file.split("/")}
-    imported = _read_imported(reading, around, but={os.path.basename(folder), *own, *known_packages()})
-    return reading, [*listing.files, *imported, *(file for file in around if kind_by_name(file) in _PACKAGE_LISTS)]
-
-
-def _read_list_above(reading: Reading, above: list[Above]) -> None:
-    """Add the nearest requirements of the repository that a folder lies in, if they name TensorFlow or Keras."""
-    already_read = len(reading.notes)
-    for folder in above:
-        for name in (name for name in folder.names if kind_by_name(name) == "requirements"):
-            reading.read_if_for_tensorflow(f"{folder.path}/{name}")
-        if len(reading.notes) > already_read:
-            return
+    return reading, listing.files + read_above(reading, listing.files)
 
 
 def _read_file(path: str) -> tuple[Reading, list[str]]:
@@ -107,27 +87,7 @@ def _read_file(path: str) -> tuple[Reading, list[str]]:
     if not reading.code.imports:
         return reading, []
     neighbours = os.listdir(folder)
-    return reading, neighbours + _read_imported(reading, [each for each in neighbours if each != name])
-
-
-def _read_imported(reading: Reading, entries: list[str], but: Collection[str] = ()) -> list[str]:
-    """Read those of these files and folders that the code imports, however indirectly, and list their files."""
-    unopened: dict[str, list[str]] = {}
-    for entry in entries:
-        unopened.setdefault(posixpath.basename(entry).removesuffix(".py"), []).append(entry)
-    found: list[str] = []
-    while imported := unopened.keys() & {module for module, _file in reading.code.imports if module not in but}:
-        opened = [entry for module in sorted(imported) for entry in unopened.pop(module)]
-        files = [file for entry in opened for file in _files_of(reading.root, entry)]
-        reading.read_all([file for file in files if file.endswith(".py")])
-        found += files
-    return found
-
-
-def _files_of(folder: str, module: str) -> list[str]:
-    """List the files of a module, which is one file or a folder."""
-    path = os.path.join(folder, module)
-    return [f"{module}/{file}" for file in list_files(path).files] if os.path.isdir(path) else [module]
+    return reading, neighbours + read_imported(reading, [each for each in neighbours if each != name])
 
 
 def _asked(text: str) -> Evidence:

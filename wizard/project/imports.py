@@ -64,12 +64,12 @@ class _OwnModules:
 
     def __init__(self, files: Collection[str]) -> None:
         modules = (file.rpartition(".")[0] for file in files if file.endswith((".py", ".pyx", ".ipynb")))
-        self._paths = {module.removesuffix("/__init__") for module in modules}
+        self._paths = {module.removesuffix("/__init__").replace("../", "") for module in modules}
         self._names = {part for path in self._paths for part in path.split("/")}
 
     def has(self, imported: Import) -> bool:
         if imported.module not in known_packages():
             return imported.module in self._names
         # A folder such as examples/keras hides the package only where Python would find it first.
-        beside = posixpath.join(posixpath.dirname(imported.place.file), imported.module)
+        beside = posixpath.join(posixpath.dirname(imported.place.file), imported.module).replace("../", "")
         return not self._paths.isdisjoint((imported.module, f"src/{imported.module}", beside))

@@ -9,6 +9,7 @@ FileKind = Literal[
     "exported-lock", "hdf5", "keras", "saved-model",
 ]  # fmt: skip
 """A "yaml" or "text" file is read only if its content shows that it lists packages."""
+PACKAGE_LISTS: tuple[FileKind, ...] = ("requirements", "pyproject", "pipfile", "setup.py", "pixi")
 
 _PATTERNS: dict[FileKind, str] = {
     "toml-lock": r"(poetry|uv|pdm)\.lock|pylock(\.[^/]+)?\.toml",

@@ -36,8 +36,8 @@ class Notes:
     text: str = ""
     packages: list[Package] = field(default_factory=list)
     constraints: list[Package] = field(default_factory=list)
-    mentioned: list[str] = field(default_factory=list)
-    """The packages in an instruction's pip commands. They are installed only if the code imports them."""
+    mentioned: list[Package] = field(default_factory=list)
+    """The packages in an instruction's pip commands. They count only if the code imports them."""
     evidence: list[Evidence] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
     includes: list[Include] = field(default_factory=list)

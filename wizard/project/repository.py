@@ -9,7 +9,7 @@ from wizard.project.model import Import
 
 _MOST_LEVELS = 3
 _SIGNS_OF_TOP = ("readme", "license", "licence")
-_MAKES_IT_INSTALLABLE = ("setup.py", "setup.cfg", "pyproject.toml")
+MAKES_IT_INSTALLABLE = ("setup.py", "setup.cfg", "pyproject.toml")
 
 
 @dataclass(frozen=True)
@@ -43,15 +43,14 @@ def folders_above(folder: str) -> list[Above]:
 
 def own_packages(imports: Iterable[Import], files: Collection[str]) -> tuple[str, ...]:
     """List the folders of the project's packages that its code imports from afar, as if pip had installed them."""
-    tops = {posixpath.dirname(file) for file in files if posixpath.basename(file) in _MAKES_IT_INSTALLABLE}
+    tops = {posixpath.dirname(file) for file in files if posixpath.basename(file) in MAKES_IT_INSTALLABLE}
     homes = [home for top in sorted(tops, key=len) for home in (top, posixpath.join(top, "src"))]
     present = set(files)
     found: dict[str, str] = {}
     for each in imports:
         for home in homes:
             package = posixpath.join(home, each.module)
-            is_afar = posixpath.dirname(each.place.file) != home and not each.place.file.startswith(f"{package}/")
-            if is_afar and f"{package}/__init__.py" in present:
+            if posixpath.dirname(each.place.file) != home and f"{package}/__init__.py" in present:
                 found.setdefault(each.module, package)
     return tuple(sorted(found.values()))
 

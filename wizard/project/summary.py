@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from wizard.project.age import last_changed
 from wizard.project.imports import is_part_of_python, known_packages, outside_imports
+from wizard.project.inferred import infer
 from wizard.project.kinds import FileKind
 from wizard.project.model import Evidence, Import, Needs, Package
 from wizard.project.notes import Notes
@@ -50,12 +51,11 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
     notes = list(_by_importance(reading.notes))
     packages = [_renamed(package) for each in notes for package in each.packages if not _is_the_project(package, files)]
     constraints = [package for each in notes for package in each.constraints]
-    listed = {each.name for each in (*packages, *constraints)}
-    listed.update(name for each in notes for name in each.mentioned)
+    mentioned = [_renamed(package) for each in notes for package in each.mentioned if not _is_tensorflow(package)]
+    listed = {each.name for each in (*packages, *constraints, *mentioned)}
     imports = outside_imports(reading.code.imports.values(), files, listed)
     wanted = _one_list(packages, imports)
-    used = reading.code.package_uses.settled([each.module for each in imports], [*wanted, *constraints])
-    used_limits = [evidence for _package, evidence in used if evidence]
+    inferred = infer(reading.code.package_uses, mentioned, imports, [*wanted, *constraints])
 
     only_imported = [each for each in wanted if each.origin == "import"]
     pins = filter(None, map(evidence_of, [*constraints, *packages, *only_imported]))
@@ -64,9 +64,9 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         # The table has the keras of each release's day, and this project brings its own.
         code = [each for each in code if not each.text.startswith("keras.")]
     stated = [evidence for each in notes for evidence in each.evidence]
-    options, evidence = weigh([*asked, *pins, *stated, *code, *used_limits])
-    wanted = _with_used(wanted, [package for package, _evidence in used])
-    constraints += [package for package, _evidence in used]
+    options, evidence = weigh([*asked, *pins, *stated, *code, *inferred.evidence])
+    wanted = inferred.added_to(wanted)
+    constraints += inferred.packages
 
     day = last_changed(reading.root, [each.file for kind, each in reading.notes if kind in ("code", "notebook")])
     tensorflow = [each for each in wanted if _is_tensorflow(each)]
@@ -75,7 +75,7 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
     return Needs(
         path=path,
         options=options,
-        evidence=tuple(each for each in evidence if not (is_outdated_readme(each) or _is_stray(each, used_limits))),
+        evidence=tuple(each for each in evidence if not (is_outdated_readme(each) or inferred.is_stray(each))),
         packages=tuple(_for_its_system(each) for each in others if _is_installed(each)),
         constraints=tuple(dict.fromkeys(filter(_is_constraint, constraints))),
         tensorflow_packages=tuple(tensorflow),
@@ -136,18 +136,6 @@ def _one_list(packages: list[Package], imports: list[Import]) -> list[Package]:
     for name, each in imported.items():
         found.setdefault(name, [Package(name, place=each.place, origin="import")])
     return [package for same in found.values() for package in same]
-
-
-def _with_used(wanted: list[Package], used: list[Package]) -> list[Package]:
-    """Add the packages that the code needs without importing them, as pandas.read_excel needs openpyxl."""
-    names = {each.name for each in wanted if not each.optional}
-    added = {each.name: each for each in reversed(used) if not each.specifier and each.name not in names}
-    return [*(each for each in wanted if each.name not in added), *added.values()]
-
-
-def _is_stray(evidence: Evidence, used_limits: list[Evidence]) -> bool:
-    """Whether it is an old package's name in a project that has moved on. Set-up says so when it takes a later one."""
-    return evidence.overruled and any(evidence.text == each.text for each in used_limits)
 
 
 def _renamed(package: Package) -> Package:

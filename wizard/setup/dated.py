@@ -56,6 +56,7 @@ class DatedResolver:
         self._sources: dict[str, tuple[str, ...]] = {}
         self._facts: dict[str, SourceFacts] = {}
         self._replaced: list[tuple[Wanted, Text]] = []
+        self._malformed: list[str] = []
         self._unbuilt: list[Wanted] = []
         self._notes: list[Text] = []
         self._prepare()
@@ -184,7 +185,7 @@ class DatedResolver:
         problem = self._problem
         requirements = [f"{problem.package}=={problem.version}", *also]
         requirements += [each.requirement for each in self._wanted if not each.is_constraint]
-        constraints = [*problem.limits, *self._known_limits, _WORKING_SKLEARN]
+        constraints = [*problem.limits, *self._known_limits, *self._malformed, _WORKING_SKLEARN]
         constraints += [each.name + each.specifier for each in self._wanted if each.is_constraint]
         constraints += [f"{name}>={floor}" for name, floor in self._floors.items()]
         if self._sources:
@@ -290,6 +291,9 @@ class DatedResolver:
             if archive:
                 pin = Pin("tensorflow", name, versions[name], archive.file, archive.sha256, archive.size)
                 self._sources[name] = self._facts_of(pin).requirements
+                if self._facts_of(pin).is_malformed:
+                    self._malformed.append(f"{name}!={pin.version}")
+                    return True
         return self._sources != before
 
     def _facts_of(self, pin: Pin) -> SourceFacts:

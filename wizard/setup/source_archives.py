@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from packaging.requirements import InvalidRequirement, Requirement
 
 _TO_COMPILE = re.compile(r"(?!.*/(docs?|examples?|tests?)/).*\.(c|cc|cpp|cu|pyx|rs|f90)")
+_CUT_VERSION = re.compile(r"[<>=][0-9.]*[0-9]\.(?:,|\s|$)")
 _LARGEST_LIST = 1 << 20
 
 
@@ -20,6 +21,8 @@ class SourceFacts:
     requirements: tuple[str, ...] = ()
     is_plain_python: bool = False
     """False where it would need a compiler, or cannot be read."""
+    is_malformed: bool = False
+    """Whether uv would refuse its wheel for a requirement such as "opencv-python>=3.", even that of an extra."""
 
 
 def read_source(path: str) -> SourceFacts:
@@ -46,8 +49,12 @@ def _facts(names: Sequence[str], read: Callable[[str], bytes]) -> SourceFacts:
 
     lines: list[str] = email.message_from_bytes(topmost("/PKG-INFO")).get_all("Requires-Dist", [])
     # Older archives have their requirements only in setuptools' own file.
-    lines = lines or list(_egg_requirements(topmost(".egg-info/requires.txt").decode(errors="replace")))
-    return SourceFacts(tuple(filter(_is_on_index, lines)), not any(map(_TO_COMPILE.fullmatch, names)))
+    egg = topmost(".egg-info/requires.txt").decode(errors="replace")
+    return SourceFacts(
+        requirements=tuple(filter(_is_on_index, lines or _egg_requirements(egg))),
+        is_plain_python=not any(map(_TO_COMPILE.fullmatch, names)),
+        is_malformed=bool(_CUT_VERSION.search(egg)),
+    )
 
 
 def _egg_requirements(text: str) -> Iterator[str]:

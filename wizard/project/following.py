@@ -1,0 +1,69 @@
+"""Follows a program's imports to the project's other files: those beside it, and those in the folders above."""
+
+import os
+import posixpath
+
+from wizard.project.imports import known_packages
+from wizard.project.kinds import PACKAGE_LISTS, kind_by_name
+from wizard.project.reading import Reading
+from wizard.project.repository import MAKES_IT_INSTALLABLE, Above, folders_above
+from wizard.project.walk import list_files
+
+
+def read_imported(reading: Reading, entries: list[str]) -> list[str]:
+    """Read those of these files and folders that the code imports, however indirectly, and list their files."""
+    unopened: dict[str, list[str]] = {}
+    for entry in entries:
+        unopened.setdefault(_module_of(entry), []).append(entry)
+    found: list[str] = []
+    while imported := unopened.keys() & {module for module, _file in reading.code.imports}:
+        opened = [entry for module in sorted(imported) for entry in unopened.pop(module)]
+        files = [file for entry in opened for file in _files_of(reading.root, entry)]
+        reading.read_all([file for file in files if file.endswith(".py")])
+        found += files
+    return found
+
+
+def read_above(reading: Reading, files: list[str]) -> list[str]:
+    """Read what a folder with these files takes from the repository around it, and list the files there that count."""
+    above = folders_above(reading.root) if reading.code.imports else []
+    if not any(kind_by_name(file) in PACKAGE_LISTS for file in files):
+        _read_nearest_list(reading, above)
+    name = os.path.basename(reading.root)
+    own = {name, *(part.removesuffix(".py") for file in files if file.endswith(".py") for part in file.split("/"))}
+    found = read_imported(reading, [entry for folder in above for entry in _modules_in(folder, but=own)])
+    if above and "__init__.py" in files:  # the folder is itself a package
+        found.append(f"../{name}/__init__.py")
+    for folder in above:
+        if any(posixpath.dirname(posixpath.dirname(file)) == folder.path for file in found):
+            makers = [f"{folder.path}/{each}" for each in folder.names if each in MAKES_IT_INSTALLABLE]
+            reading.read_all(makers)
+            found += makers
+    return found
+
+
+def _read_nearest_list(reading: Reading, above: list[Above]) -> None:
+    """Add the nearest requirements that name TensorFlow or Keras."""
+    already_read = len(reading.notes)
+    for folder in above:
+        for name in (name for name in folder.names if kind_by_name(name) == "requirements"):
+            reading.read_if_for_tensorflow(f"{folder.path}/{name}")
+        if len(reading.notes) > already_read:
+            return
+
+
+def _modules_in(folder: Above, but: set[str]) -> list[str]:
+    """List what may be imported from there. A folder such as keras is the package only if pip could install it."""
+    is_installable = any(name in MAKES_IT_INSTALLABLE for name in folder.names)
+    names = (name for name in folder.names if is_installable or _module_of(name) not in known_packages())
+    return [f"{folder.path}/{name}" for name in names if _module_of(name) not in but]
+
+
+def _module_of(entry: str) -> str:
+    return posixpath.basename(entry).removesuffix(".py")
+
+
+def _files_of(folder: str, module: str) -> list[str]:
+    """List the files of a module, which is one file or a folder."""
+    path = os.path.join(folder, module)
+    return [f"{module}/{file}" for file in list_files(path).files] if os.path.isdir(path) else [module]

@@ -238,6 +238,14 @@ def test_a_later_wheel_that_does_not_fit_gives_way_to_the_source_of_the_day(lab,
     assert "runs their own install scripts: films 1.0\n" in said
 
 
+def test_a_package_takes_a_later_version_sooner_than_fall_far_back(lab, wizard, project):
+    offer(lab, "tracker", "0.4", "2017-01-01")
+    offer(lab, "tracker", "0.10", "2022-01-01", ["numpy<1"])
+    offer(lab, "tracker", "0.12", TOO_LATE)
+    status, said = set_up(wizard, project("tracker"))
+    assert (status, installed(lab.prefix)["tracker"]) == (0, "0.12"), said
+
+
 def test_a_source_whose_wheel_uv_would_refuse_is_passed_over(lab, wizard, project, monkeypatch):
     offer(lab, "setuptools", "70.0")
     offer(lab, "wheel", "0.40")

@@ -4,8 +4,8 @@ uv does the solving. Where it finds no solution, the search is widened by the sm
 to, and uv is asked again:
 
 1. A package that had no wheel on that day gets a later day, and in the end its source, if that is plain Python.
-2. A package whose later wheel does not fit gets the source of its day. Failing that it may fall far back, and the plan
-   says that it did.
+2. A package whose later wheel does not fit gets the source of its day. Failing that it gets a version from up to
+   two years later, or else falls far back, and the plan says that it did.
 3. One version that the project asks for gives way, and the plan says why. If the code imports that package, it gets the
    nearest version that fits.
 """
@@ -31,6 +31,7 @@ from wizard.setup.source_archives import SourceFacts, read_source
 from wizard.versions import parse
 
 _LATER = timedelta(days=183)
+_AHEAD = timedelta(days=730)
 _STEPS_LATER = 3
 """After that many, a package's day is today."""
 _MOST_ROUNDS = 200
@@ -52,6 +53,7 @@ class DatedResolver:
         self._steps: dict[str, int] = {}
         self._floors: dict[str, Release] = {}
         self._fallen: dict[str, Release] = {}
+        self._looked_ahead: set[str] = set()
         self._known_limits: list[str] = []
         self._sources: dict[str, tuple[str, ...]] = {}
         self._facts: dict[str, SourceFacts] = {}
@@ -69,7 +71,7 @@ class DatedResolver:
             except NoSolution as failure:
                 self._widen(Conflict.read(str(failure)))
                 continue
-            if not self._learn_from_sources(versions):
+            if not (self._learn_from_sources(versions) or self._look_ahead_for_fallen(versions)):
                 versions = self._nearer_to_pins(versions, also)
                 return {name: version for name, version in versions.items() if name != self._stand_in}
         raise SetupError(_("The wizard found no versions that fit together."))
@@ -242,6 +244,16 @@ class DatedResolver:
                         held.append(f"{name}=={version}")
                         break
         return versions
+
+    def _look_ahead_for_fallen(self, versions: Mapping[str, str]) -> bool:
+        """Give each package that has fallen far back one more try, with a later day. True if there is any."""
+        fallen = (name for name, floor in self._fallen.items() if name in versions and Release(versions[name]) < floor)
+        names = [name for name in fallen if self._day and name not in self._looked_ahead]
+        for name in names:
+            self._looked_ahead.add(name)
+            self._floors[name] = self._fallen.pop(name)
+            self._move_day(name, str(date.fromisoformat(self._day) + _AHEAD))
+        return bool(names)
 
     def _look_further(self, name: str) -> bool:
         """Give a package a later day, or after the last such step its source. False where neither is left."""

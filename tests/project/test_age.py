@@ -61,7 +61,7 @@ def test_a_damaged_repository_is_read_like_any_folder(folder):
     [
         (Ubuntu, RTX_3060, "2022-06-01", "2.9"),
         (Ubuntu, RTX_2070, "2018-06-01", "2.4"),
-        (Windows, RTX_3060, "2021-06-01", "2.5"),
+        (Windows, RTX_2070, "2018-06-01", "2.5"),
         (Windows, RTX_3060, "2023-06-01", None),
         (Ubuntu, RTX_5070, "2021-06-01", "later"),
     ],

@@ -7,6 +7,7 @@ from wizard.catalog.builds import Build, builds, find_build, nearest_build
 from wizard.catalog.cuda import find_toolkit
 from wizard.catalog.cudnn import oldest_card
 from wizard.catalog.recipes import OLDEST_GLIBC, Recipe, find_recipe, recipes
+from wizard.catalog.table import software_os
 from wizard.catalog.wanted import wanted_releases
 from wizard.diagnose.cards import (
     allocator_is_refused,
@@ -26,8 +27,8 @@ from wizard.installed_files import EnvironmentSpec
 from wizard.snapshot import Card, Environment, OsName, Snapshot, System
 from wizard.versions import Version, below, parse, show
 
-_OLDEST_FOR_AGE = (2, 4)
-"""A project's age alone leads no further back. It is the first release with CUDA 11, which RTX 30 cards need."""
+_OLDEST_FOR_AGE = {"linux": (2, 4), "windows": (2, 5)}
+"""A project's age alone leads no further back. CUDA 11 came with 2.4, whose recipe for Windows is unproven."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def choose_for_project(
     usual = choose_release(snapshot, spec, releases=releases)
     if not newest_then or usual.recipe is None:
         return usual
-    first = max(parse(newest_then), _OLDEST_FOR_AGE)
+    first = max(parse(newest_then), _OLDEST_FOR_AGE[software_os(snapshot.os)])
     for release in sorted(each for each in releases if first <= each < usual.build.release):
         choice = choose_release(snapshot, spec, releases=[release])
         if choice.recipe is None or choice.gpu != usual.gpu:

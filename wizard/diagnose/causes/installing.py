@@ -133,6 +133,7 @@ COMPANION_MISSING = Cause(
     "error",
     N_("The program needs {name}, which does not come with TensorFlow."),
     N_("Install the {name} that goes with your TensorFlow."),
+    N_("For someone else's project, run tf-gpu-wizard setup --project . in its folder, for all that it needs."),
     cure=(cures.add("{name}"),),
 )
 KERAS_CONTRIB_MISSING = Cause(
@@ -325,6 +326,14 @@ PROJECT_PIN_WITHOUT_WHEEL = Cause(
     "error",
     N_("The project asks for a version of a package that does not exist for this Python and system."),
     PROJECT_UNSOLVED.fixes[0],
+    cure=PROJECT_UNSOLVED.cure,
+)
+SKLEARN_LISTED = Cause(
+    "wheel-missing",
+    "error",
+    N_("The project asks for sklearn, a name that pip now refuses. The package is called scikit-learn."),
+    PROJECT_UNSOLVED.fixes[0],
+    N_("Or write scikit-learn in place of sklearn in the project's list."),
     cure=PROJECT_UNSOLVED.cure,
 )
 LINE_REFUSED = Cause(

@@ -45,6 +45,10 @@ def _build_failed(seen: RuleInput) -> Finding | None:
     return installing.PROJECT_PIN_WITHOUT_WHEEL() if is_pinned else None
 
 
+def _sklearn_refused(seen: RuleInput) -> Finding | None:
+    return installing.SKLEARN_LISTED() if _collected(seen) else None
+
+
 def _version_not_found(seen: RuleInput) -> Finding | None:
     return installing.PROJECT_PIN_WITHOUT_WHEEL() if _collected(seen) else None
 
@@ -52,6 +56,7 @@ def _version_not_found(seen: RuleInput) -> Finding | None:
 RULES = tuple(
     LogRule(read, *phrases, needs=_FROM_A_LIST, unless=OFFLINE, guess=True, follows=_SAID_BETTER)
     for read, phrases in (
+        (_sklearn_refused, ["The 'sklearn' PyPI package is deprecated"]),
         (_metadata_failed, _NO_METADATA),
         (_build_failed, [_NO_WHEEL_BUILT + "{name}"]),
         (_version_not_found, ["No matching distribution found for {!tensorflow|torch}…{==|~=}{version}"]),

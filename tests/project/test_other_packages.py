@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project.conftest import lines, newest
+from tests.project.conftest import lines, newest, notebook
 from wizard.catalog.package_names import needs_by_name
 from wizard.plan.needs_findings import project_findings
 from wizard.project import read_project
@@ -138,3 +138,8 @@ def test_an_example_gets_the_requirements_of_the_package_that_it_imports(folder)
 def test_a_readmes_version_counts_where_no_list_has_one(read, files, release, limits):
     needs = read({"README.md": "pip install keras==2.1.6 other==1", "train.py": "import keras", **files})
     assert (newest(needs), lines(needs.constraints)) == (release, limits)
+
+
+def test_a_notebook_does_not_install_the_published_copy_of_its_own_project(read):
+    needs = read({"ISR/__init__.py": "", "demo.ipynb": notebook("!pip install ISR tqdm")})
+    assert lines(needs.packages) == ["tqdm"]

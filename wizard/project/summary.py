@@ -149,7 +149,8 @@ def _renamed(package: Package) -> Package:
 def _is_the_project(package: Package, files: Collection[str]) -> bool:
     """Whether a notebook installs the published copy of the project that it stands in."""
     module = package.name.replace("-", "_")
-    return package.place.cell > 0 and (f"{module}/__init__.py" in files or f"src/{module}/__init__.py" in files)
+    own = (f"{module}/__init__.py", f"src/{module}/__init__.py")
+    return package.place.cell > 0 and any(file.lower() in own for file in files)
 
 
 def _is_tensorflow(package: Package) -> bool:

@@ -115,11 +115,16 @@ def _has_tensorflow(solver: Solver, problem: Problem) -> bool:
     return bool(Offer.of(solver.index.files(problem.package), f"=={problem.version}", problem.platform).wheels)
 
 
-def _misfits(solver: Solver, problem: Problem) -> tuple[bool, int]:
-    """Rank a Python by whether it lacks the wanted TensorFlow, and by how many other wanted versions it lacks."""
+def _misfits(solver: Solver, problem: Problem) -> tuple[bool, int, int]:
+    """Rank a Python by whether it lacks the wanted TensorFlow, and by how many other wanted versions it lacks.
+
+    Wheels decide a tie, since a range such as scipy<1.3 has ancient sources for every Python.
+    """
     solver.index.read_ahead(each.name for each in problem.wanted)
     offers = [Offer.of(solver.index.files(each.name), each.specifier, problem.platform) for each in problem.wanted]
-    return not _has_tensorflow(solver, problem), len([offer for offer in offers if not offer.files])
+    without_files = len([offer for offer in offers if not offer.files])
+    without_wheels = len([offer for offer in offers if not offer.wheels])
+    return not _has_tensorflow(solver, problem), without_files, without_wheels
 
 
 def _conflict_lines(problem: Problem, failure: Unsolvable) -> Iterator[str]:

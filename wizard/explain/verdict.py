@@ -1,7 +1,7 @@
 """The one-line answer about a log: a set-up fault, another kind of error, an unknown failure, or nothing wrong."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wizard.catalog.names import package_with
 from wizard.diagnose.causes.hardware import CHECK_THIS_PC
@@ -30,6 +30,7 @@ _LONGEST_PREFIX = 160
 """The most squeezed bytes between the start of a logged line and its message."""
 _WHOLE_PROJECT = "tf-gpu-wizard setup --project ."
 _CAUSE_NOT_SHOWN = Text(N_("Something failed, but this log does not show why."))
+_OF_PROGRAM_OR_PACKAGES = Text(N_("This error comes from the program or its packages, not from the card's set-up."))
 _GIVE_IT_ALL = Text(N_("Give the whole output, from its first line to its last."))
 _PIN_OF_ANOTHER_PYTHON = Text(
     N_(
@@ -91,7 +92,9 @@ def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:
                 return Judgement("unknown", _CAUSE_NOT_SHOWN, _GIVE_IT_ALL, errors)
             in_any_release = any(map(errors[-1].overlaps, log.find(IN_ANY_RELEASE)))
             more_exact = _missing_package(log) or (None if in_any_release else _doubt_about_versions(log, package))
-            return Judgement("unrelated", Text(headline), more_exact or Text(advice), errors)
+            judgement = Judgement("unrelated", Text(headline), more_exact or Text(advice), errors)
+            is_of_packages = judgement.suggests_project and not has_cause
+            return replace(judgement, headline=_OF_PROGRAM_OR_PACKAGES) if is_of_packages else judgement
     return None
 
 

@@ -122,12 +122,12 @@ WRITTEN_FOR_PYTHON_2 = Cause(
     "error",
     N_("This program was written for Python 2."),
     N_(
-        "Copy its folder, without any environment in it, and type these in the copy. The first sets up its packages. "
-        "The second rewrites its files for Python 3, and needs Python 3.12 or earlier, such as the new environment's."
+        "Type these in its folder. The first sets up its packages. The second needs Python 3.12 or earlier, and writes "
+        "converted copies of its files into the folder python3. Then run the copy, such as python python3/train.py."
     ),
     N_("Then check each / between whole numbers. Python 2 rounded it down, as // does now."),
     N_("If you wrote that line yourself, write it as Python 3 does, such as print(x) or range(n)."),
-    cure=(cures.typed("tf-gpu-wizard setup --project ."), cures.typed("python -m lib2to3 -w .")),
+    cure=(cures.typed("tf-gpu-wizard setup --project ."), cures.typed("python -m lib2to3 -W -n -o python3 .")),
 )
 NUMPY_NAME_REMOVED = Cause(
     "numpy-incompatible",

@@ -23,6 +23,8 @@ from tests.explain.logs import (
 )
 from wizard.explain.excerpt import rows_of
 from wizard.explain.frames import failing_package
+from wizard.explain.situation import situation_in_log
+from wizard.plan.advice import advise
 
 TRAINS = "Epoch 1/2\n60/60 [======] - 1s 9ms/step - loss: 0.69\n"
 GOOD_RUN = "$ python train.py\n" + NOISE + CARD + TRAINS

@@ -204,7 +204,9 @@ def test_the_scans_reader_of_projects_leaves_cloud_files_alone(tmp_path, monkeyp
     def stat(path, **options):
         status = real_stat(path, **options)
         if str(path).endswith("train.py"):
-            return SimpleNamespace(st_mode=status.st_mode, st_size=status.st_size, st_file_attributes=0x400020)
+            return SimpleNamespace(
+                st_mode=status.st_mode, st_size=status.st_size, st_mtime=status.st_mtime, st_file_attributes=0x400020
+            )
         return status
 
     monkeypatch.setattr(os, "stat", stat)

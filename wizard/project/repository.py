@@ -44,15 +44,17 @@ def folders_above(folder: str) -> list[Above]:
 def own_packages(imports: Iterable[Import], files: Collection[str]) -> tuple[str, ...]:
     """List the folders of the project's packages that its code imports from afar, as if pip had installed them."""
     tops = {posixpath.dirname(file) for file in files if posixpath.basename(file) in MAKES_IT_INSTALLABLE}
-    homes = [home for top in sorted(tops, key=len) for home in (top, posixpath.join(top, "src"))]
-    present = set(files)
-    found: dict[str, str] = {}
-    for each in imports:
-        for home in homes:
-            package = posixpath.join(home, each.module)
-            if posixpath.dirname(each.place.file) != home and f"{package}/__init__.py" in present:
-                found.setdefault(each.module, package)
-    return tuple(sorted(found.values()))
+    homes = tops | {posixpath.join(top, "src") for top in tops}
+    packages = (posixpath.dirname(file) for file in files if file.endswith("/__init__.py"))
+    installable = [package for package in packages if posixpath.dirname(package) in homes]
+    # Of two with one name, the one nearer the top stays.
+    by_module = {posixpath.basename(package): package for package in sorted(installable, key=len, reverse=True)}
+    found = {
+        by_module[each.module]
+        for each in imports
+        if each.module in by_module and posixpath.dirname(each.place.file) != posixpath.dirname(by_module[each.module])
+    }
+    return tuple(sorted(found))
 
 
 def _is_top(folder: str) -> bool:

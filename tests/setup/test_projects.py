@@ -33,6 +33,11 @@ def offer(lab, name, version, day=IN_TIME, requires=(), code=""):
     return unlisted(lab, lab.mirror.add_wheel("tensorflow", name, version, files, requires), day)
 
 
+def offer_build_tools(lab):
+    offer(lab, "setuptools", "70.0")
+    offer(lab, "wheel", "0.40")
+
+
 def unlisted(lab, pin, day=IN_TIME):
     lab.mirror.other_pins.append(lab.mirror.pins.pop())
     lab.mirror.days = (lab.mirror.days or {}) | {pin.file: day}
@@ -131,8 +136,7 @@ def test_a_conflict_names_both_packages_and_a_way_out(lab, wizard, project):
 def test_a_frozen_lists_conflicts_and_unused_sources_do_not_stop_set_up(lab, wizard, project):
     offer(lab, "picky", "1.0", requires=["tqdm>=5"])
     others = [offer(lab, f"other{number}", "1.0").name + "==1.0" for number in range(25)]
-    offer(lab, "setuptools", "70.0")
-    offer(lab, "wheel", "0.40")
+    offer_build_tools(lab)
     unlisted(lab, lab.mirror.add_source("tensorflow", "unused", "1.0", {"setup.py": "raise SystemExit(1)"}))
     status, said = set_up(wizard, project("picky==1.0", "tqdm==4.0", "unused==1.0", *others, code="import picky"))
     assert status == 0, said
@@ -201,8 +205,7 @@ def test_a_mirror_without_days_gets_the_known_limits_and_a_failing_import_is_rep
 
 
 def test_a_source_is_built_only_after_consent_and_never_with_a_compiler(lab, wizard, project, monkeypatch):
-    offer(lab, "setuptools", "70.0")
-    offer(lab, "wheel", "0.40")
+    offer_build_tools(lab)
     wheel = lab.mirror.add_wheel("tensorflow", "plain", "1.0", {"plain.py": ""})
     lab.mirror.pins.remove(wheel)
     content = (lab.mirror.folder / wheel.file).read_bytes()
@@ -228,8 +231,7 @@ def test_a_source_is_built_only_after_consent_and_never_with_a_compiler(lab, wiz
 
 
 def test_a_later_wheel_that_does_not_fit_gives_way_to_the_source_of_the_day(lab, wizard, project, monkeypatch):
-    offer(lab, "setuptools", "70.0")
-    offer(lab, "wheel", "0.40")
+    offer_build_tools(lab)
     offer(lab, "films", "0.1", "2017-01-01")
     unlisted(lab, lab.mirror.add_source("tensorflow", "films", "1.0", {"films.py": ""}), "2020-01-01")
     offer(lab, "films", "2.0", TOO_LATE, ["numpy>=2"])
@@ -247,8 +249,7 @@ def test_a_package_takes_a_later_version_sooner_than_fall_far_back(lab, wizard, 
 
 
 def test_a_source_whose_wheel_uv_would_refuse_is_passed_over(lab, wizard, project, monkeypatch):
-    offer(lab, "setuptools", "70.0")
-    offer(lab, "wheel", "0.40")
+    offer_build_tools(lab)
     for version, extra in (("0.17", "tqdm"), ("0.18", "tqdm>=3.")):
         files = {"games.egg-info/requires.txt": f"[all]\n{extra}\n"}
         unlisted(lab, lab.mirror.add_source("tensorflow", "games", version, files))

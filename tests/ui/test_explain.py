@@ -27,6 +27,12 @@ def pastes(user, text):
     user.presses("Paste and explain")
 
 
+def chooses_folder(user, folder, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_arguments: str(folder))
+    user.presses("Choose my program's folder…")
+    user.qtbot.waitUntil(lambda: user.page == "check" and not user.window.session.planning, timeout=user.patience)
+
+
 def test_a_pasted_log_is_explained_marked_and_kept_for_the_report(explaining, qtbot):
     user, dialog = explaining()
     log = NOISE + CUDNN_CLASH + NO_CONVOLUTION + "<b>mine</b>"
@@ -97,33 +103,27 @@ def test_the_work_is_off_the_ui_thread_and_the_latest_log_wins(explaining, monke
 def test_a_program_for_another_release_is_asked_for_its_folder(explaining, tmp_path, monkeypatch, frame):
     """A log of another system gets this button too: it makes a new environment, and changes none."""
     (tmp_path / "train.py").write_text("import keras\nimport cv2")
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_arguments: str(tmp_path))
     user, _dialog = explaining()
     pastes(user, frame + "ModuleNotFoundError: No module named 'tensorflow.contrib'")
-    user.presses("Choose my program's folder…")
-    user.qtbot.waitUntil(lambda: user.page == "check" and not user.window.session.planning, timeout=user.patience)
+    chooses_folder(user, tmp_path, monkeypatch)
     wish = user.window.session.wish
     assert (wish.path, wish.tensorflow) == (str(tmp_path), "1.15")
 
 
 def test_the_chosen_folder_may_ask_for_an_older_release_than_the_log(explaining, tmp_path, monkeypatch):
     (tmp_path / "requirements.txt").write_text("tensorflow==2.4.1")
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_arguments: str(tmp_path))
     user, _dialog = explaining()
     pastes(user, raised("AttributeError: 'Sequential' object has no attribute 'fit_generator'"))
-    user.presses("Choose my program's folder…")
-    user.qtbot.waitUntil(lambda: user.page == "check" and not user.window.session.planning, timeout=user.patience)
+    chooses_folder(user, tmp_path, monkeypatch)
     user.sees("2.4.1")
     assert user.window.session.wish.tensorflow is None
 
 
 def test_an_error_of_another_package_has_a_button_for_the_project(explaining, tmp_path, monkeypatch):
     (tmp_path / "train.py").write_text("import tensorflow, cv2")
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_arguments: str(tmp_path))
     user, _dialog = explaining()
     pastes(user, raised("ModuleNotFoundError: No module named 'cv2'"))
-    user.presses("Choose my program's folder…")
-    user.qtbot.waitUntil(lambda: user.page == "check" and not user.window.session.planning, timeout=user.patience)
+    chooses_folder(user, tmp_path, monkeypatch)
     assert user.window.session.wish.path == str(tmp_path)
 
 

@@ -40,6 +40,8 @@ class Choice:
     """False where no card can run it, so that it computes on the processor."""
     recipe: Recipe | None = None
     """None where the wizard cannot install this release itself, and can only guide."""
+    is_for_age: bool = False
+    """Whether a project's age has put it in place of a later release."""
 
 
 def choose_release(
@@ -85,7 +87,7 @@ def choose_for_project(
         if choice.recipe is None or choice.gpu != usual.gpu:
             continue
         if not usual.gpu or _risks(choice.recipe, snapshot) <= _risks(usual.recipe, snapshot):
-            return choice
+            return replace(choice, is_for_age=True)
     return usual
 
 

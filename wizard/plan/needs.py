@@ -83,8 +83,7 @@ def plan_needs(snapshot: Snapshot, needs: Needs) -> Answer:
         findings.append(_no_such_version(needs, alternatives))
     else:
         findings += _pc_findings(snapshot, plan, needs.path)
-        place = replace(snapshot, os="wsl") if plan.where == "wsl" else snapshot
-        if plan.release != _way(place, needs.options_on(place.os)).release:
+        if plan.choice.is_for_age:
             findings.append(causes.OF_ITS_TIME(day=needs.last_changed, tensorflow=show(plan.release)))
     return Answer(plan, alternatives, tuple(root_cause_first(findings)))
 

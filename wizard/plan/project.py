@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wizard.catalog.recipes import Pin
 from wizard.catalog.wanted import wanted_version
-from wizard.diagnose.choice import choose_for_project, choose_release
+from wizard.diagnose.choice import choose_for_project
 from wizard.diagnose.origin import made_from
 from wizard.errors import InputError
 from wizard.i18n import N_, Text, _
@@ -44,7 +44,7 @@ def project_job(snapshot: Snapshot, choices: EnvironmentSpec, needs: Needs) -> J
     origin = made_from(snapshot.os, existing)
     spec = replace(spec, tensorflow=option.tensorflow, extras=spec.extras or bool(origin and origin.spec.extras))
     locks = _on_allowed_pythons(lock_for(snapshot, choice, spec), option, existing)
-    wish = ProjectWish(needs, snapshot, locks, option.tensorflow, existing)
+    wish = ProjectWish(needs, snapshot, locks, option.tensorflow, existing, choice.is_for_age)
     tensorflow = replace(locks[0].tensorflow, version=option.tensorflow)
     forecast = [tensorflow if pin.name == tensorflow.name else pin for pin in locks[0].pins]
     job = _job_for(wish, replace(locks[0], pins=tuple(forecast)), prefix, choices)
@@ -150,9 +150,7 @@ def _on_allowed_pythons(lock: Lock, option: Option, existing: Environment | None
 
 
 def _age_cautions(wish: ProjectWish, lock: Lock) -> Iterator[Text]:
-    releases = [option.release for option in wish.needs.options_on(wish.snapshot.os)]
-    usual = choose_release(wish.snapshot, lock.spec, releases=releases)
-    if not wish.existing and lock.recipe.release < usual.build.release:
+    if wish.is_for_age and not wish.existing:
         yield OF_ITS_TIME(day=wish.needs.last_changed, tensorflow=show(lock.recipe.release)).title
 
 

@@ -22,6 +22,8 @@ class ProjectWish:
     tensorflow: str
     """The exact version that the project wants."""
     existing: Environment | None
+    is_for_age: bool = False
+    """Whether the project's age chose its release."""
 
 
 @dataclass(frozen=True)

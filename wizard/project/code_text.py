@@ -1,7 +1,7 @@
 """Finds its way in Python source without parsing it."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 _COMMENT_OR_STRING = re.compile(
     r"(#[^\n]*"
@@ -17,6 +17,7 @@ _GUARD_REACH = 40
 """How many lines above a use its guard is looked for."""
 
 
+@lru_cache(maxsize=1)  # TensorFlow's names and other packages' are looked for in one file after the other
 def without_comments_and_strings(source: str) -> str:
     """Remove all but their line breaks, so that the lines keep their numbers."""
     parts = _COMMENT_OR_STRING.split(source)
@@ -25,11 +26,11 @@ def without_comments_and_strings(source: str) -> str:
 
 
 @cache
-def attribute_pattern(alias: str) -> re.Pattern[str]:
-    """Match what follows a variable and a dot, such as "keras.layers" after "tf."."""
+def attribute_pattern(alias: str, attribute: str = r"[\w.]+") -> re.Pattern[str]:
+    """Match what follows a variable and a dot, such as "keras.layers" after "tf.". `attribute` is a pattern."""
     # The look-behind comes second, since a pattern that starts with plain text is found many times faster.
     start = re.escape(f"{alias}.")
-    return re.compile(rf"{start}(?<![\w.]{start})([\w.]+)")
+    return re.compile(rf"{start}(?<![\w.]{start})({attribute})")
 
 
 def is_guarded(text: str, position: int) -> bool:

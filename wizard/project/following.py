@@ -27,12 +27,14 @@ def read_imported(reading: Reading, entries: list[str]) -> list[str]:
 def read_above(reading: Reading, files: list[str]) -> list[str]:
     """Read what a folder with these files takes from the repository around it, and list the files there that count."""
     above = folders_above(reading.root) if reading.code.imports else []
+    if not above:
+        return []
     if not any(kind_by_name(file) in PACKAGE_LISTS for file in files):
         _read_nearest_list(reading, above)
     name = os.path.basename(reading.root)
     own = {name, *(part.removesuffix(".py") for file in files if file.endswith(".py") for part in file.split("/"))}
     found = read_imported(reading, [entry for folder in above for entry in _modules_in(folder, but=own)])
-    if above and "__init__.py" in files:  # the folder is itself a package
+    if "__init__.py" in files:  # the folder is itself a package
         found.append(f"../{name}/__init__.py")
     for folder in above:
         if any(posixpath.dirname(posixpath.dirname(file)) == folder.path for file in found):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from packaging.requirements import Requirement
 
 from wizard.catalog.package_names import Need, needs_by_name
-from wizard.project.code_text import is_guarded, without_comments_and_strings
+from wizard.project.code_text import attribute_pattern, is_guarded, without_comments_and_strings
 from wizard.project.kinds import is_side_file
 from wizard.project.model import Evidence, Package, Place
 from wizard.project.specifiers import overlap
@@ -135,6 +135,5 @@ def _names_through(alias: str, target: str) -> re.Pattern[str] | None:
     ends = [name.removeprefix(f"{target}.") for name in needs_by_name() if name.startswith(f"{target}.")]
     if not ends:
         return None
-    start = re.escape(f"{alias}.")
     choices = "|".join(map(re.escape, sorted(ends, reverse=True)))
-    return re.compile(rf"{start}(?<![\w.]{start})({choices})\b")
+    return attribute_pattern(alias, rf"(?:{choices})\b")

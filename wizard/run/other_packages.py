@@ -66,9 +66,13 @@ def package_finding(output: str, snapshot: Snapshot) -> Finding | None:
     return _missing_package(missing[1], environment, snapshot.project) if missing else None
 
 
+def _is_made_for_project(environment: Environment) -> bool:
+    return bool(environment.marker and environment.marker.spec.project)
+
+
 def _unmet(project: Project, environment: Environment) -> list[Text]:
     """The project's lines that this Python goes against. None count where set-up has weighed them already."""
-    if environment.marker and environment.marker.spec.project:
+    if _is_made_for_project(environment):
         return []
     installed = environment.all_packages
     present = [pin for pin in project.pins if pin.name in installed]
@@ -87,7 +91,7 @@ def _unmet(project: Project, environment: Environment) -> list[Text]:
 def _removed_name(message: str, environment: Environment) -> Finding | None:
     """The finding for a name that only other versions of an installed package have."""
     gone = _NAME_GONE.match(message) or _MISSING.match(message)
-    if gone is None or (environment.marker and environment.marker.spec.project):
+    if gone is None or _is_made_for_project(environment):
         return None
     name = (
         f"{gone['source']}.{gone['imported']}" if gone.lastgroup == "source" else ".".join(filter(None, gone.groups()))

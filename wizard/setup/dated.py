@@ -87,10 +87,9 @@ class DatedResolver:
                 words = N_("{place} asks for {requirement}, but the wizard takes {version}. {reason}")
                 version = versions[wanted.name]
                 yield Text(words, place=wanted.place, requirement=wanted.requirement, version=version, reason=reason)
-        for name, floor in self._fallen.items():
-            if name in versions and Release(versions[name]) < floor:
-                words = N_("{name} {version} is over a year older than this TensorFlow. No newer one fits the rest.")
-                yield Text(words, name=name, version=versions[name])
+        for name in self._far_back(versions):
+            words = N_("{name} {version} is over a year older than this TensorFlow. No newer one fits the rest.")
+            yield Text(words, name=name, version=versions[name])
 
     @property
     def names(self) -> set[str]:
@@ -245,10 +244,13 @@ class DatedResolver:
                         break
         return versions
 
+    def _far_back(self, versions: Mapping[str, str]) -> list[str]:
+        """List the packages that have come out below the floor that they lost."""
+        return [name for name, floor in self._fallen.items() if name in versions and Release(versions[name]) < floor]
+
     def _look_ahead_for_fallen(self, versions: Mapping[str, str]) -> bool:
         """Give each package that has fallen far back one more try, with a later day. True if there is any."""
-        fallen = (name for name, floor in self._fallen.items() if name in versions and Release(versions[name]) < floor)
-        names = [name for name in fallen if self._day and name not in self._looked_ahead]
+        names = [name for name in self._far_back(versions) if self._day and name not in self._looked_ahead]
         for name in names:
             self._looked_ahead.add(name)
             self._floors[name] = self._fallen.pop(name)
@@ -302,8 +304,9 @@ class DatedResolver:
             archive = self._offer(name, f"=={versions[name]}").source_as_of("")
             if archive:
                 pin = Pin("tensorflow", name, versions[name], archive.file, archive.sha256, archive.size)
-                self._sources[name] = self._facts_of(pin).requirements
-                if self._facts_of(pin).is_malformed:
+                facts = self._facts_of(pin)
+                self._sources[name] = facts.requirements
+                if facts.is_malformed:
                     self._malformed.append(f"{name}!={pin.version}")
                     return True
         return self._sources != before

@@ -1,7 +1,7 @@
 """Packages that cannot be installed beside TensorFlow, or that stop it once they are."""
 
 from wizard.diagnose import cures
-from wizard.diagnose.causes.python import NO_WHEEL_AT_ALL, TOO_OLD_IN_LOG
+from wizard.diagnose.causes.python import GPU_PACKAGE_FAILS, NO_WHEEL_AT_ALL, TOO_OLD_IN_LOG
 from wizard.diagnose.findings import Cause
 from wizard.i18n import N_
 
@@ -326,6 +326,14 @@ PROJECT_PIN_WITHOUT_WHEEL = Cause(
     "error",
     N_("The project asks for a version of a package that does not exist for this Python and system."),
     PROJECT_UNSOLVED.fixes[0],
+    cure=PROJECT_UNSOLVED.cure,
+)
+GPU_PACKAGE_LISTED = Cause(
+    "tf-gpu-package-removed",
+    "error",
+    GPU_PACKAGE_FAILS.title,
+    PROJECT_UNSOLVED.fixes[0],
+    *GPU_PACKAGE_FAILS.fixes,
     cure=PROJECT_UNSOLVED.cure,
 )
 SKLEARN_LISTED = Cause(

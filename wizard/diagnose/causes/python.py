@@ -119,14 +119,6 @@ GPU_PACKAGE_FAILS = Cause(
     N_("Install the package tensorflow instead. On Windows, 2.10 is the last version that can use a graphics card."),
     cure=_BEST_RELEASE,
 )
-GPU_PACKAGE_LISTED = Cause(
-    "tf-gpu-package-removed",
-    "error",
-    GPU_PACKAGE_REMOVED.title,
-    N_("Run this in the project's folder: the wizard reads its list, and installs versions that fit this PC."),
-    *GPU_PACKAGE_FAILS.fixes,
-    cure=(cures.wizard("project"),),
-)
 NO_CUDA_EXTRA = Cause(
     "tf-cpu-only",
     "error",

@@ -76,7 +76,7 @@ def _with_new_environment(finding: Finding, release: str, seen: RuleInput) -> Fi
 
 def _retired(seen: RuleInput) -> Finding:
     """Set-up reads a project's tensorflow-gpu as TensorFlow, and brings the list's other packages too."""
-    return python.GPU_PACKAGE_LISTED() if is_for_project(seen) else _RETIRED
+    return installing.GPU_PACKAGE_LISTED() if is_for_project(seen) else _RETIRED
 
 
 def _dependency_will_not_build(seen: RuleInput) -> Finding:

@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -364,17 +362,11 @@ def test_another_packages_version_is_not_blamed_on_tensorflow_but_has_a_way_out(
     assert str(explanation.advice).endswith("tf-gpu-wizard setup --project .")
 
 
-@pytest.mark.skipif(sys.version_info >= (3, 13), reason="lib2to3 is gone")
-def test_the_command_for_python_2_gives_a_copy_that_runs_and_changes_no_original(tmp_path):
-    files = {"train.py": "import model\nprint model.SIZE\n", "model.py": "SIZE = 3\n"}
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-
-    def python(*words):
-        return subprocess.run([sys.executable, *words], cwd=tmp_path, capture_output=True, text=True, check=False)
-
-    explanation = explained(python("train.py").stderr)
+def test_python_2_has_one_command_and_a_button():
+    explanation = explained("SyntaxError: Missing parentheses in call to 'print'. Did you mean print(...)?")
     (finding,) = advise(explanation.findings, situation_in_log(explanation))
-    python(*finding.advice.commands[-1].split()[1:])
-    assert python("python3/train.py").stdout == "3\n"
-    assert {name: (tmp_path / name).read_text() for name in files} == files
+    assert (finding.advice.wizard_command, finding.advice.task.kind) == ("tf-gpu-wizard setup --project .", "project")
+
+
+def test_mixed_tabs_lead_to_the_projects_environment():
+    assert explained("TabError: inconsistent use of tabs and spaces in indentation").suggests_project

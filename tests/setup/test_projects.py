@@ -182,6 +182,16 @@ def test_the_projects_own_package_can_be_imported_from_anywhere_and_none_of_it_h
     assert statuses == [0, 1]
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 13), reason="lib2to3 is gone")
+def test_python_2_code_runs_in_the_environment_and_the_project_is_unchanged(lab, wizard, project):
+    folder = project(code="import tensorflow\nprint 7 / 2\n")
+    before = tree(folder)
+    status, said = set_up(wizard, folder)
+    assert (status, f"Python 2 code in {folder}" in said) == (0, True), said
+    done = subprocess.run([lab.prefix / "bin/python", folder / "train.py"], capture_output=True, text=True, check=False)
+    assert (done.stdout, "as Python 2 would" in done.stderr, tree(folder)) == ("3\n", True, before)
+
+
 @pytest.mark.parametrize(("listed", "is_project"), [("tensorflow==2.15.0\ntqdm", True), ("tqdm", False)])
 def test_a_folders_requirements_count_only_if_they_name_tensorflow(lab, wizard, listed, is_project):
     Path(lab.home(), "requirements.txt").write_text(listed)

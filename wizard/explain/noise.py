@@ -123,7 +123,10 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "No space left on device",
         "std::bad_alloc",
     ),
-    N_("The marked line mixes tabs and spaces, which Python 3 refuses. Indent it with spaces only."): ("TabError:",),
+    N_(
+        "The marked line mixes tabs and spaces, which only Python 2 allowed. If you wrote it, use spaces only.\n"
+        "To run someone else's project as it is, run this in its folder: tf-gpu-wizard setup --project ."
+    ): ("TabError:",),
     N_("plot_model needs pydot and the program Graphviz. Install both, or remove that line."): _NO_GRAPHVIZ,
     N_(
         "The program was written for another version of that package. "

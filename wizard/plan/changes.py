@@ -239,6 +239,16 @@ class LinkOwnPackage(PlannedChange):
 
 
 @dataclass(frozen=True)
+class TranslatePython2(PlannedChange):
+    folder: str
+
+    @property
+    def text(self) -> Text:
+        words = N_("Translate the Python 2 code in {folder} each time it runs. Its files stay as they are")
+        return Text(words, folder=self.folder)
+
+
+@dataclass(frozen=True)
 class AddShortcuts(PlannedChange):
     names: tuple[str, ...]
     in_start_menu: bool = False

@@ -67,6 +67,12 @@ UNKNOWN_IMPORTS = Cause(
     N_("The wizard does not know which packages these modules come from, and will not guess."),
     N_("If one is missing when you run the project, look for its package in the project's instructions."),
 )
+HAS_PYTHON_2 = Cause(
+    "python-unsupported",
+    "info",
+    N_("Some of this code was written for Python 2."),
+    N_("The environment that the wizard sets up translates its .py files as it runs them."),
+)
 NEEDS_WSL = Cause(
     "tf-cpu-only",
     "info",
@@ -121,6 +127,8 @@ def project_findings(needs: Needs) -> Iterator[Finding]:
     if not any(each.subject == "tensorflow" for each in limits):
         uses_it = needs.tensorflow_packages or any(each.module in ("tensorflow", "keras") for each in needs.imports)
         yield UNPINNED() if uses_it or any("keras" in each.name for each in needs.packages) else NO_TENSORFLOW()
+    if needs.python_2:
+        yield HAS_PYTHON_2(needs.python_2.words)
     if needs.unread:
         yield UNREAD(*map(unread_words, needs.unread[:_MOST_LINES]))
     sources = [each for each in needs.sources if each.kind != "channel"]

@@ -23,6 +23,7 @@ from wizard.plan.quoting import command_line
 from wizard.plan.wishes import ProjectWish
 from wizard.plan.wsl_route import wsl_route
 from wizard.project.model import Needs, Option
+from wizard.project.python_2 import FIRST_WITHOUT_LIB2TO3
 from wizard.project.wording import evidence_words, unread_words
 from wizard.snapshot import Environment, Snapshot
 from wizard.versions import parse, show
@@ -110,11 +111,15 @@ def _job_for(wish: ProjectWish, lock: Lock, prefix: str, choices: EnvironmentSpe
 
 
 def _serving(job: Job, needs: Needs) -> Job:
-    """Give the job with the project's modules to test, and with its own packages within reach."""
+    """Give the job with the project's modules to test, its own packages within reach, and its Python 2 code."""
     folder = project_folder(path_on(job.os, needs.path))
     own = tuple(path_within(job.os, folder, each) for each in needs.own_packages)
     job = replace(job, modules=needs.modules, own_packages=own)
-    return described(job, [*job.planned, *map(changes.LinkOwnPackage, own)])
+    planned = [*job.planned, *map(changes.LinkOwnPackage, own)]
+    if needs.python_2 and job.python_version < FIRST_WITHOUT_LIB2TO3:
+        job = replace(job, python_2_folder=path_within(job.os, folder, needs.top))
+        planned.append(changes.TranslatePython2(job.python_2_folder))
+    return described(job, planned)
 
 
 def _private_at(snapshot: Snapshot, prefix: str) -> Environment | None:

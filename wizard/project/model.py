@@ -155,6 +155,10 @@ class Needs:
     """When its code was last changed, as YYYY-MM-DD. Empty where that is unknown."""
     newest_then: str = ""
     """The newest TensorFlow release of that day, such as 2.3."""
+    python_2: Place | None = None
+    """The first sign of code that Python 3 cannot run as it stands."""
+    top: str = "."
+    """The highest folder with code that was read, like a Place's file."""
 
     def options_on(self, os: OsName) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.os == software_os(os))

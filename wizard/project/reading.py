@@ -13,9 +13,17 @@ from wizard.errors import InputError
 from wizard.i18n import _
 from wizard.project import commands, environment_files, locks, notebooks, pyproject, saved_models, setup_files
 from wizard.project.code import Code
-from wizard.project.kinds import FileKind, is_conda_environment, kind_by_content, kind_by_name, lists_tensorflow
+from wizard.project.kinds import (
+    FileKind,
+    is_conda_environment,
+    is_side_file,
+    kind_by_content,
+    kind_by_name,
+    lists_tensorflow,
+)
 from wizard.project.model import Place, Unread
 from wizard.project.notes import Include, Notes
+from wizard.project.python_2 import first_old_line
 from wizard.project.requirements import read_requirements
 
 MOST_BYTES = 5 * 10**6
@@ -71,6 +79,7 @@ class Reading:
         self._local_only = local_only
         self.notes: list[tuple[FileKind, Notes]] = []
         self.code = Code()
+        self.python_2: Place | None = None
         self.unread: list[Unread] = []
 
     def read_all(self, files: list[str]) -> None:
@@ -123,6 +132,8 @@ class Reading:
         elif kind == "code":
             source = _source_text(self._bytes(notes.file, MOST_BYTES))
             self.code.read(source, lambda line: Place(notes.file, line))
+            if not (self.python_2 or is_side_file(notes.file)) and (line := first_old_line(source)):
+                self.python_2 = Place(notes.file, line)
             if "!pip" in source or "%tensorflow_version" in source:
                 notebooks.add_shell_lines(notes, source)
         else:

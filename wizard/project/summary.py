@@ -14,9 +14,11 @@ from wizard.project.notes import Notes
 from wizard.project.options import applies_to_a_pc, weigh
 from wizard.project.pins import TENSORFLOW, evidence_of
 from wizard.project.prose import is_outdated_readme
+from wizard.project.python_2 import FIRST_WITHOUT_LIB2TO3
 from wizard.project.reading import Reading
 from wizard.project.releases import newest_release_on
 from wizard.project.repository import own_packages
+from wizard.versions import show
 
 _LISTS: tuple[FileKind, ...] = (
     "exported-lock", "toml-lock", "pipfile-lock", "yaml-lock", "requirements", "constraints", "pyproject", "pipfile",
@@ -64,11 +66,14 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         # The table has the keras of each release's day, and this project brings its own.
         code = [each for each in code if not each.text.startswith("keras.")]
     stated = [evidence for each in notes for evidence in each.evidence]
+    if reading.python_2:
+        stated.append(Evidence("python", "code", f"<{show(FIRST_WITHOUT_LIB2TO3)}", "Python 2", reading.python_2))
     options, evidence = weigh([*asked, *pins, *stated, *code, *inferred.evidence])
     wanted = inferred.added_to(wanted)
     constraints += inferred.packages
 
-    day = last_changed(reading.root, [each.file for kind, each in reading.notes if kind in ("code", "notebook")])
+    code_files = [each.file for kind, each in reading.notes if kind in ("code", "notebook")]
+    day = last_changed(reading.root, code_files)
     tensorflow = [each for each in wanted if _is_tensorflow(each)]
     nvidia = [each for each in wanted if _NVIDIA.fullmatch(each.name)]
     others = [each for each in wanted if not _is_supplied(each)]
@@ -88,6 +93,8 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         own_packages=own_packages(reading.code.imports.values(), files),
         last_changed=day,
         newest_then=newest_release_on(day),
+        python_2=reading.python_2,
+        top="/".join([".."] * max((file.count("../") for file in code_files), default=0)) or ".",
     )
 
 

@@ -14,6 +14,7 @@ from wizard.plan.opening import Workspace
 from wizard.setup.workspace import workspace_path, workspace_text
 
 FIRST_NOTEBOOK = "first-notebook.ipynb"
+_TRANSLATOR = "tf_gpu_wizard_translator.py"
 
 
 def lacking_files(host: Host, job: Job) -> dict[str, str]:
@@ -48,6 +49,10 @@ def _wizards_files(host: Host, job: Job) -> dict[str, str]:
         files |= _helper_files(host, job, "dot")
     if job.own_packages:
         files |= _helper_files(host, job, "project", *job.own_packages)
+    if job.python_2_folder:
+        notice = _("TensorFlow GPU Wizard runs this program as Python 2 would: / rounds down between whole numbers.")
+        files |= _helper_files(host, job, "python_2", job.python_2_folder, notice)
+        files[join(job.site_packages, _TRANSLATOR)] = _resource(_TRANSLATOR)
     if job.kind == "private":
         script = _resource("terminal.cmd").replace("\n", "\r\n") if job.os == "windows" else _resource("terminal.sh")
         files[terminal_launcher(job.os, job.prefix)] = script

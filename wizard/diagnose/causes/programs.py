@@ -121,13 +121,9 @@ WRITTEN_FOR_PYTHON_2 = Cause(
     "python-unsupported",
     "error",
     N_("This program was written for Python 2."),
-    N_(
-        "Type these in its folder. The first sets up its packages. The second needs Python 3.12 or earlier, and writes "
-        "converted copies of its files into the folder python3. Then run the copy, such as python python3/train.py."
-    ),
-    N_("Then check each / between whole numbers. Python 2 rounded it down, as // does now."),
+    N_("Let the wizard set up its project. That environment translates its .py files as it runs them."),
     N_("If you wrote that line yourself, write it as Python 3 does, such as print(x) or range(n)."),
-    cure=(cures.typed("tf-gpu-wizard setup --project ."), cures.typed("python -m lib2to3 -W -n -o python3 .")),
+    cure=(cures.wizard("project"),),
 )
 NUMPY_NAME_REMOVED = Cause(
     "numpy-incompatible",

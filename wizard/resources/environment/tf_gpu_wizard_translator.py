@@ -1,0 +1,210 @@
+"""Compiles Python 2 code for this Python, with lib2to3. Put here by TensorFlow GPU Wizard.
+
+Python 2's meaning of /, zip and the like would silently change a program for Python 3. So it holds only in a program
+that cannot be one. Any other file only gets its tabs expanded, and names such as xrange replaced.
+"""
+
+import ast
+import builtins
+import copy
+import functools
+import operator
+import os
+import re
+import sys
+import warnings
+from importlib.util import decode_source
+
+_OLD_IMPORT = re.compile(r"^(?:import|from) +(?:cPickle|cStringIO|urllib2)\b", re.MULTILINE)
+_OLD_NAME = re.compile(
+    r"\b(?:xrange|basestring|raw_input|execfile|cPickle|cStringIO|urllib2|iteritems|iterkeys|itervalues|has_key|izip)\b"
+)
+_FIXES_OF_NAMES = "xrange basestring raw_input execfile imports urllib dict has_key itertools itertools_imports reduce"
+_OPTIONAL_FIXES = {"buffer", "idioms", "set_literal", "ws_comma"}
+_IMPORTED = re.compile(r"^(?:from +([\w.]+) +)?import +([\w., ]+)", re.MULTILINE)
+_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_DIVIDE = "_divide_as_python_2"
+
+
+class Translator:
+    """Translates one program's files. Each method gives None for a file that Python can take as it is."""
+
+    def __init__(self, notice):
+        self._notice = notice
+        self._is_python_2 = False
+
+    def script(self, path):
+        """Compile the script. It is in Python 2 also if only a module that it imports shows that."""
+        if any(_needs_python_2(_source(each)) for each in _files_of_program(path)):
+            self._begin_python_2()
+        return self.module(path, False)
+
+    def module(self, path, is_in_package):
+        original = _source(path)
+        if not original:
+            return None
+        source = original if _parses(original) else _without_tabs(original)
+        if _needs_python_2(source):
+            self._begin_python_2()
+        if self._is_python_2:
+            return _compiled(source, path, _all_fixes(is_in_package), as_python_2=True)
+        if _OLD_NAME.search(source):
+            return _compiled(source, path, tuple(_FIXES_OF_NAMES.split()), as_python_2=False)
+        return compile(source, path, "exec") if source != original and _parses(source) else None
+
+    def _begin_python_2(self):
+        if not self._is_python_2:
+            self._is_python_2 = True
+            setattr(builtins, _DIVIDE, _divide)
+            sys.setdefaultencoding = lambda _encoding: None  # it was called to get UTF-8, which is now the default
+            sys.stderr.write(self._notice + "\n")
+
+
+@functools.cache
+def _needs_python_2(source):
+    """Whether only Python 2 can run this. A mistake in Python 3 code does not count."""
+    source = _without_tabs(source)
+    if _parses(source):
+        return bool(_OLD_IMPORT.search(source))
+    tree = _translated(source, "", _all_fixes(False), print_is_statement=True)
+    return tree is not None and not any(isinstance(node, ast.JoinedStr) for node in ast.walk(tree))
+
+
+def _files_of_program(script):
+    """List the script and the files beside it that it imports at the top, however indirectly."""
+    found = [script]
+    for path in found:
+        for package, names in _IMPORTED.findall(_source(path)):
+            modules = [package, *(f"{package}.{name}" for name in re.findall(r"[\w.]+", names))]
+            for module in filter(None, (each.strip(".") for each in modules)):
+                for folder in {os.path.dirname(script), os.path.dirname(path)}:
+                    stem = os.path.join(folder, *module.split("."))
+                    files = (stem + ".py", os.path.join(stem, "__init__.py"))
+                    found += [each for each in files if each not in found and os.path.isfile(each)]
+    return found
+
+
+def _compiled(source, path, fixes, as_python_2):
+    tree = _translated(source, path, fixes, print_is_statement=as_python_2)
+    if tree is None:  # such as print(x, end=""), in a file for both Pythons
+        tree = _translated(source, path, fixes, print_is_statement=False)
+    if tree is None:
+        return None
+    if as_python_2:
+        tree = ast.fix_missing_locations(_Python2Meaning().visit(tree))
+    return compile(tree, path, "exec")
+
+
+def _translated(source, path, fixes, print_is_statement):
+    """Give the tree of the translation, or None where there is no valid one."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # lib2to3 warns of its own end
+        from lib2to3.pgen2.parse import ParseError
+        from lib2to3.pgen2.tokenize import TokenError
+
+        try:
+            return ast.parse(str(_tool(fixes, print_is_statement).refactor_string(source + "\n", path)), path)
+        except (ParseError, TokenError, SyntaxError):
+            return None
+
+
+@functools.cache
+def _tool(fixes, print_is_statement):
+    from lib2to3.refactor import RefactoringTool
+
+    return RefactoringTool([f"lib2to3.fixes.fix_{each}" for each in fixes], {"print_function": not print_is_statement})
+
+
+def _all_fixes(is_in_package):
+    """List lib2to3's usual fixes. That of imports makes them relative, which works only inside a package."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        from lib2to3.refactor import get_all_fix_names
+
+    left_out = _OPTIONAL_FIXES | {"future"} | (set() if is_in_package else {"import"})
+    return tuple(each for each in get_all_fix_names("lib2to3.fixes") if each not in left_out)
+
+
+class _Python2Meaning(ast.NodeTransformer):
+    """Does what lib2to3 leaves out: division, and reading the pickles that Python 2 wrote."""
+
+    def __init__(self):
+        self._divides_as_python_3 = False
+
+    def visit_ImportFrom(self, node):
+        if node.module == "__future__" and any(each.name == "division" for each in node.names):
+            self._divides_as_python_3 = True
+        return node
+
+    def visit_BinOp(self, node):
+        self.generic_visit(node)
+        return (
+            self._division(node.left, node.right, node) if self._is_old_division(node, node.left, node.right) else node
+        )
+
+    def visit_AugAssign(self, node):
+        self.generic_visit(node)
+        has_call = any(isinstance(each, ast.Call) for each in ast.walk(node.target))  # which would be made twice
+        if has_call or not self._is_old_division(node, node.value):
+            return node
+        dividend = copy.copy(node.target)
+        dividend.ctx = ast.Load()
+        quotient = self._division(dividend, node.value, node)
+        quotient.keywords = [ast.keyword("in_place", _expression("True"))]
+        return ast.copy_location(ast.Assign([node.target], quotient), node)
+
+    def visit_Call(self, node):
+        self.generic_visit(node)
+        called = (getattr(getattr(node.func, "value", None), "id", ""), getattr(node.func, "attr", ""))
+        if called[0] in ("pickle", "cPickle", "pkl") and called[1] in ("load", "loads") and not node.keywords:
+            node.keywords = [ast.keyword("encoding", _expression("'latin1'"))]
+        return node
+
+    def _is_old_division(self, node, *operands):
+        has_fraction = any(isinstance(value, float) for each in operands for _name, value in ast.iter_fields(each))
+        return isinstance(node.op, ast.Div) and not (self._divides_as_python_3 or has_fraction)
+
+    def _division(self, left, right, node):
+        return ast.copy_location(ast.Call(ast.Name(_DIVIDE, ast.Load()), [left, right], []), node)
+
+
+def _divide(left, right, in_place=False):
+    """Divide as Python 2 did, which rounded down between whole numbers."""
+    if hasattr(type(left), "__div__"):  # TensorFlow and the program's own classes say themselves what it meant
+        return left.__div__(right)
+    if all(isinstance(each, int) or _kind(each) in ("b", "i", "u") for each in (left, right)):
+        return operator.ifloordiv(left, right) if in_place else left // right
+    return operator.itruediv(left, right) if in_place else left / right
+
+
+def _kind(value):
+    """Give NumPy's letter for the type of an array or number."""
+    return getattr(getattr(value, "dtype", None), "kind", "")
+
+
+def _expression(text):
+    return ast.parse(text, mode="eval").body
+
+
+def _source(path):
+    """Read a file. One that cannot be read counts as empty, so that Python itself says why."""
+    try:
+        with open(path, "rb") as file:
+            return decode_source(file.read())
+    except (OSError, SyntaxError, ValueError):
+        return ""
+
+
+def _parses(source):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # they come again when the file is compiled
+        try:
+            ast.parse(source)
+        except (SyntaxError, ValueError):
+            return False
+    return True
+
+
+def _without_tabs(source):
+    """Indent with spaces alone. To Python 2, a tab led to the next multiple of 8."""
+    return _INDENT.sub(lambda indent: indent.group().expandtabs(8), source)

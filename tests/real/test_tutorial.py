@@ -98,3 +98,17 @@ def test_pip_says_who_set_the_limit(prefix):
     assert "TensorFlow GPU Wizard set this limit" in done.stderr
     assert str(prefix / "tf-gpu-constraints.txt") in done.stderr
     run(prefix / "bin/pip", "check")
+
+
+def test_plot_model_draws_for_a_project_whose_python_is_too_old_for_pygraphviz(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("XDG_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    project = tmp_path / "project"
+    project.mkdir()
+    (project / "requirements.txt").write_text("tensorflow==1.5.0\nkeras==2.1.4\n")
+    model = "keras.models.Sequential([keras.layers.Dense(8, input_shape=(4,))])"
+    (project / "draw.py").write_text(f"import keras\nkeras.utils.plot_model({model}, {str(tmp_path / 'model.png')!r})")
+    wizard("setup", "--yes", "--cpu", "--no-extras", "--project", project, "--dir", tmp_path / "tf")
+    run(tmp_path / "tf/bin/python", project / "draw.py")
+    assert (tmp_path / "model.png").read_bytes().startswith(b"\x89PNG")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.fakes.lab import PYTHON, tensorflow_files, tree
+from tests.fakes.lab import PYTHON, tensorflow_files, tree, use_recipe
 from wizard.installed_files import MARKER, EnvironmentSpec, Marker
 from wizard.plan.classroom import USUAL_PC
 from wizard.setup.flow import Phase, SetupFlow, new_environment
@@ -180,6 +180,18 @@ def test_the_projects_own_package_can_be_imported_from_anywhere_and_none_of_it_h
     python = [lab.prefix / "bin/python", "-I", "-c"]
     statuses = [subprocess.run([*python, f"import {name}"], check=False).returncode for name in ("net", "stray")]
     assert statuses == [0, 1]
+
+
+@pytest.mark.parametrize("draws", [True, False])
+def test_a_project_that_draws_gets_graphvizs_libraries_without_the_package(lab, wizard, project, monkeypatch, draws):
+    files = {"pygraphviz/__init__.py": "", "pygraphviz.libs/libgvc-1.so": "library"}
+    lab.mirror.add_wheel("extras", "pygraphviz", "2.0.4", files)
+    use_recipe(lab.supply_from(lab.mirror), monkeypatch.setattr)
+    offer(lab, "pydot", "1.4")
+    _status, said = set_up(wizard, project(code="from tensorflow.keras.utils import plot_model" if draws else ""))
+    site = lab.prefix / f"lib/python{PYTHON}/site-packages"
+    assert ("Add Graphviz" in said, (site / "pygraphviz.libs/libgvc-1.so").exists()) == (draws, draws), said
+    assert not (site / "pygraphviz").exists()
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 13), reason="lib2to3 is gone")

@@ -11,9 +11,10 @@ KEY_LENGTH = 6
 CONDA_LIBRARIES = ("cudatoolkit", "cudnn")
 """conda-forge's packages of NVIDIA's libraries, which serve where NVIDIA has no wheels."""
 
-Group = Literal["python", "engine", "tensorflow", "cuda", "compiler", "tested", "extras", "wsl"]
+Group = Literal["python", "engine", "tensorflow", "cuda", "compiler", "tested", "extras", "wsl", "graphviz"]
 """What a file is for. `engine` is uv, `compiler` is ptxas and libdevice, `tested` is TESTED_LIBRARIES, and `wsl` is
-py-rattler for a distribution's own Python. The words are stored in classroom folders, so they cannot change."""
+py-rattler for a distribution's own Python. `graphviz` is a wheel of which only the libraries are taken. The words are
+stored in classroom folders, so they cannot change."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,8 @@ class Pin:
 
     @property
     def is_tool(self) -> bool:
-        """Whether it only does the installing, and is not itself installed."""
-        return self.group in ("engine", "wsl")
+        """Whether it only serves the installing, and does not become a package of the environment."""
+        return self.group in ("engine", "wsl", "graphviz")
 
     @property
     def is_source(self) -> bool:

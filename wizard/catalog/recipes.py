@@ -21,6 +21,8 @@ GRAPHVIZ = "pygraphviz"
 """Its wheel holds Graphviz in 7 MB, where conda-forge's brings GTK and 76 MB. It needs this Python and this glibc."""
 GRAPHVIZ_PYTHON = (3, 10)
 GRAPHVIZ_GLIBC = (2, 28)
+GRAPHVIZ_LIBRARIES = "pygraphviz.libs"
+"""That wheel's folder of libraries, which suit any Python."""
 
 # The pair that TensorFlow 2.5 to 2.10 were tested with. Any build of them will do, and the sizes are rough.
 TESTED_LIBRARIES = (

@@ -14,7 +14,6 @@ from wizard.plan.opening import Workspace
 from wizard.setup.workspace import workspace_path, workspace_text
 
 FIRST_NOTEBOOK = "first-notebook.ipynb"
-_TRANSLATOR = "tf_gpu_wizard_translator.py"
 
 
 def lacking_files(host: Host, job: Job) -> dict[str, str]:
@@ -46,13 +45,13 @@ def _wizards_files(host: Host, job: Job) -> dict[str, str]:
         files[join(job.prefix, CONSTRAINTS)] = "".join(f"{each}\n" for each in job.constraints)
         files |= _helper_files(host, job, "pip", _pip_advice(host, job), job.constraints)
     if any(pin.name == GRAPHVIZ for pin in job.pins) and job.kind == "private":
-        files |= _helper_files(host, job, "dot")
+        files |= _helper_files(host, job, "dot") | _module_file(host, job, "graphviz")
     if job.own_packages:
         files |= _helper_files(host, job, "project", *job.own_packages)
     if job.python_2_folder:
         notice = _("TensorFlow GPU Wizard runs this program as Python 2 would: / rounds down between whole numbers.")
         files |= _helper_files(host, job, "python_2", job.python_2_folder, notice)
-        files[join(job.site_packages, _TRANSLATOR)] = _resource(_TRANSLATOR)
+        files |= _module_file(host, job, "translator")
     if job.kind == "private":
         script = _resource("terminal.cmd").replace("\n", "\r\n") if job.os == "windows" else _resource("terminal.sh")
         files[terminal_launcher(job.os, job.prefix)] = script
@@ -85,10 +84,12 @@ def _helper_files(host: Host, job: Job, name: str, *arguments: object) -> dict[s
     """Give a module of resources/environment, and the .pth file that calls its start() with these arguments."""
     module = f"tf_gpu_wizard_{name}"
     line = f"import {module}; {module}.start(*{arguments!a})\n"  # Python reads it in the system's code page
-    return {
-        host.path.join(job.site_packages, f"{module}.py"): _resource(f"{module}.py"),
-        host.path.join(job.site_packages, f"tf-gpu-wizard-{name}.pth"): line,
-    }
+    return _module_file(host, job, name) | {host.path.join(job.site_packages, f"tf-gpu-wizard-{name}.pth"): line}
+
+
+def _module_file(host: Host, job: Job, name: str) -> dict[str, str]:
+    file = f"tf_gpu_wizard_{name}.py"
+    return {host.path.join(job.site_packages, file): _resource(file)}
 
 
 def _pip_advice(host: Host, job: Job) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wizard.catalog.builds import TENSORFLOW_PACKAGES
 from wizard.catalog.nvrtc import NVRTC_11, NVRTC_UNVERSIONED
 from wizard.catalog.pins import CONDA_LIBRARIES
-from wizard.catalog.recipes import Group, Pin
+from wizard.catalog.recipes import GRAPHVIZ_LIBRARIES, Group, Pin
 from wizard.host.changes import InstalledWheel
 from wizard.plan.job import Job, Link
 from wizard.plan.moving import old_prefix
@@ -28,10 +28,11 @@ class Lacking:
     """py-rattler, where conda packages are lacking inside WSL. Elsewhere the wizard's own copy serves."""
     uv: Pin | None
     """uv, where wheels are lacking."""
+    graphviz: Pin | None = None
 
     @property
     def files(self) -> list[Pin]:
-        return [pin for pin in (*self.conda, *self.wheels, self.rattler, self.uv) if pin]
+        return [pin for pin in (*self.conda, *self.wheels, self.rattler, self.uv, self.graphviz) if pin]
 
 
 def find_lacking(context: SetupContext, job: Job, pins: Sequence[Pin]) -> Lacking:
@@ -48,12 +49,14 @@ def find_lacking(context: SetupContext, job: Job, pins: Sequence[Pin]) -> Lackin
     every_wheel = (pin for pin in pins if not pin.subdir and not pin.is_tool)
     wheels = [pin for pin in every_wheel if pin.name in afresh or not _is_installed(pin, installed.get(pin.name))]
     leaving = _record_folders(context, job, installed, [*removals, *(pin.name for pin in wheels)])
+    has_graphviz = context.target.list_folder(context.target.path.join(job.site_packages, GRAPHVIZ_LIBRARIES))
     return Lacking(
         conda=conda,
         wheels=wheels,
         leaving=[*leaving, *_stale_links(context, job, installed)],
         rattler=_tool(pins, "wsl") if conda else None,
         uv=_tool(pins, "engine") if wheels else None,
+        graphviz=None if has_graphviz else _tool(pins, "graphviz"),
     )
 
 

@@ -26,7 +26,7 @@ from wizard.setup.relocation import unknown_changes
 from wizard.setup.resolve import complete_pins, pin_job
 from wizard.setup.sharing import Stock, keep, take_stock
 from wizard.setup.shortcuts import add_shortcuts
-from wizard.setup.tools import stage_conda, stage_sources_with_pip, stage_wheels
+from wizard.setup.tools import stage_conda, stage_graphviz, stage_sources_with_pip, stage_wheels
 from wizard.setup.transaction import Place, Staging
 from wizard.versions import parse
 
@@ -69,6 +69,9 @@ def carry_out(shop: SetupContext, job: Job) -> None:
             _install_conda(shop, place, job, lacking, source, stock)
         if lacking.wheels or lacking.leaving:
             _install_wheels(shop, place, job, lacking, source, stock)
+        if lacking.graphviz:
+            with place.changing() as staging:
+                stage_graphviz(shop, staging, job.site_packages, lacking.graphviz, source, stock)
         shop.report(Progress("finish"))
         job = add_notebook(shop.local, journal, job)
         if _small_files(shop, job) or lacking_links(shop, job):

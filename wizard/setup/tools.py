@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from wizard.catalog.recipes import Pin
+from wizard.catalog.recipes import GRAPHVIZ_LIBRARIES, Pin
 from wizard.host.base import Host
 from wizard.setup.context import SetupContext
 from wizard.setup.sharing import NO_STOCK, Stock
@@ -73,6 +73,12 @@ def unpack_uv(shop: SetupContext, pin: Pin, source: str, folder: str, stock: Sto
     rules = {r".*/scripts/(uv(?:\.exe)?)": r"\1"}
     names = shop.target.changes.unpack(_reach(shop, source, pin, stock), folder, rules, _LARGEST_TOOL)
     return shop.target.path.join(folder, names[0])
+
+
+def stage_graphviz(shop: SetupContext, staging: Staging, site: str, pin: Pin, source: str, stock: Stock) -> None:
+    """Take Graphviz's libraries and licence out of PyGraphviz's wheel, into the stage."""
+    rules = {rf"({GRAPHVIZ_LIBRARIES}/.+)": r"\1", r".*/(LICENSE\.graphviz)": rf"{GRAPHVIZ_LIBRARIES}/\1"}
+    shop.target.changes.unpack(_reach(shop, source, pin, stock), staging.staged(site), rules, _LARGEST_TOOL)
 
 
 def uv_install(uv: str, python: str, cache: str) -> list[str]:

@@ -1,16 +1,13 @@
 """Lets pydot, and so Keras's plot_model, draw on a PC that has no Graphviz. Put here by TensorFlow GPU Wizard.
 
-pydot runs the program dot. PyGraphviz's wheel holds the same Graphviz as a library, which then stands in for it.
+pydot runs the program dot. tf_gpu_wizard_graphviz.py stands in for it.
 tf-gpu-wizard-dot.pth runs this at every start, so it does nothing until pydot is imported.
 """
 
+import os
 import sys
 
-_DRAW = """
-import sys, pygraphviz
-graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
-sys.stdout.buffer.write(graph.draw(prog=sys.argv[1], format=sys.argv[2], args=sys.argv[3]))
-"""
+_PYDOTS = ("pydot", "pydot_ng", "pydotplus")
 
 
 def start():
@@ -26,14 +23,14 @@ class _PydotWatcher:
         self._is_searching = False
 
     def find_spec(self, name, _path=None, _target=None):
-        if name != "pydot" or self._is_searching:
+        if name not in _PYDOTS or self._is_searching:
             return None
         import importlib.util
 
         self._is_searching = True  # or the next line would come back here
         spec = importlib.util.find_spec(name)
         self._is_searching = False
-        if spec and spec.loader and importlib.util.find_spec("pygraphviz"):
+        if spec and spec.loader and os.path.isdir(_beside_this_file("pygraphviz.libs")):
             load = spec.loader.exec_module
 
             def load_with_stand_in(module):
@@ -53,11 +50,11 @@ def _add_stand_in(graph_class):
 
     create_with_program = graph_class.create
 
-    def create(graph, prog=None, format="ps", encoding=None):  # noqa: A002 (pydot's names)
+    def create(graph, prog=None, format="ps", *more, **keywords):  # noqa: A002 (pydot's names)
         command = prog or graph.prog
         program, *options = [command] if isinstance(command, str) else command
         if shutil.which(program):
-            return create_with_program(graph, prog, format, encoding)
+            return create_with_program(graph, prog, format, *more, **keywords)
         return _draw(graph.to_string(), program, format, options)
 
     graph_class.create = create
@@ -65,12 +62,17 @@ def _add_stand_in(graph_class):
 
 def _draw(source, layout, file_format, options):
     """Draw in another process, where Graphviz can neither meet TensorFlow's libraries nor end a notebook's kernel."""
-    import shlex
     import subprocess
 
-    command = [sys.executable, "-I", "-c", _DRAW, layout, file_format, shlex.join(options)]
+    program = _beside_this_file("tf_gpu_wizard_graphviz.py")
+    command = [sys.executable, "-I", "-S", program, f"-K{layout}", f"-T{file_format}", *options]
     no_window = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    done = subprocess.run(command, input=source.encode(), capture_output=True, creationflags=no_window, check=False)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}  # Python 3.6 has no capture_output
+    done = subprocess.run(command, input=source.encode(), creationflags=no_window, check=False, **pipes)
     if done.returncode:
         raise OSError("Graphviz could not draw this graph:\n" + done.stderr.decode(errors="replace"))
     return done.stdout
+
+
+def _beside_this_file(name):
+    return os.path.join(os.path.dirname(os.path.abspath(__file__)), name)

@@ -50,7 +50,7 @@ class Translator:
             return _compiled(source, path, _all_fixes(is_in_package), as_python_2=True)
         if _OLD_NAME.search(source):
             return _compiled(source, path, tuple(_FIXES_OF_NAMES.split()), as_python_2=False)
-        return compile(source, path, "exec") if source != original and _parses(source) else None
+        return _code(source, path) if source != original else None
 
     def _begin_python_2(self):
         if not self._is_python_2:
@@ -60,7 +60,7 @@ class Translator:
             sys.stderr.write(self._notice + "\n")
 
 
-@functools.cache
+@functools.lru_cache(maxsize=None)
 def _needs_python_2(source):
     """Whether only Python 2 can run this. A mistake in Python 3 code does not count."""
     source = _without_tabs(source)
@@ -92,7 +92,14 @@ def _compiled(source, path, fixes, as_python_2):
         return None
     if as_python_2:
         tree = ast.fix_missing_locations(_Python2Meaning().visit(tree))
-    return compile(tree, path, "exec")
+    return _code(tree, path)
+
+
+def _code(source, path):
+    try:
+        return compile(source, path, "exec")
+    except SyntaxError:  # Python then reports it from the file itself
+        return None
 
 
 def _translated(source, path, fixes, print_is_statement):
@@ -108,7 +115,7 @@ def _translated(source, path, fixes, print_is_statement):
             return None
 
 
-@functools.cache
+@functools.lru_cache(maxsize=None)
 def _tool(fixes, print_is_statement):
     from lib2to3.refactor import RefactoringTool
 

@@ -370,3 +370,24 @@ def test_python_2_has_one_command_and_a_button():
 
 def test_mixed_tabs_lead_to_the_projects_environment():
     assert explained("TabError: inconsistent use of tabs and spaces in indentation").suggests_project
+
+
+@pytest.mark.parametrize(("files", "start"), [(["a.py"], "add"), (["a.py", "model.py"], "setup --project .")])
+def test_a_missing_companion_gets_the_whole_project_where_the_program_has_several_files(files, start):
+    frames = "".join(f'  File "{name}", line 1, in <module>\n' for name in files)
+    error = "ModuleNotFoundError: No module named 'keras_tuner'"
+    explanation = explained(f"Traceback (most recent call last):\n{frames}{error}")
+    (finding,) = advise(explanation.findings, situation_in_log(explanation))
+    assert finding.advice.wizard_command.startswith(f"tf-gpu-wizard {start}")
+
+
+def test_a_name_that_another_package_lacks_is_not_blamed_on_a_warning_about_cuda():
+    warning = "Could not load dynamic library 'libcudart.so.11.0'; dlerror: libcudart.so.11.0: cannot open"
+    error = "File \"a.py\", line 2, in <module>\nImportError: cannot import name 'score' from 'rare' (unknown location)"
+    explanation = explained(f"{warning}\nTraceback (most recent call last):\n{error}")
+    assert (explanation.verdict, explanation.suggests_project) == ("unrelated", True)
+
+
+def test_a_list_that_pip_cannot_read_leads_to_the_projects_environment():
+    log = "ERROR: Invalid requirement: 'opencv-python=4.1.1' (from line 7 of requirements.txt)"
+    assert explained(log).suggests_project

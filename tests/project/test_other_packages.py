@@ -143,3 +143,54 @@ def test_a_readmes_version_counts_where_no_list_has_one(read, files, release, li
 def test_a_notebook_does_not_install_the_published_copy_of_its_own_project(read):
     needs = read({"ISR/__init__.py": "", "demo.ipynb": notebook("!pip install ISR tqdm")})
     assert lines(needs.packages) == ["tqdm"]
+
+
+@pytest.mark.parametrize(
+    ("files", "start", "own"),
+    [
+        ({"net/model.py": "", "tools/a.py": "from net import model"}, ".", ("net",)),
+        ({"config.py": "", "tools/a.py": "import config"}, "tools", ("../config",)),
+        ({"src/net/blocks.py": "", "src/top/a.py": "import blocks"}, "src/top", ("../../src/net/blocks",)),
+        ({"net/__init__.py": "", "net/a.py": "import size", "net/size.py": ""}, ".", ("net/size",)),
+        ({"util.py": "", "other/util.py": "", "tools/a.py": "import util"}, ".", ("util",)),
+        ({"a.py": "import util", "util.py": ""}, ".", ()),
+        ({"a/util.py": "", "a/in/x.py": "import util", "b/util.py": "", "b/in/x.py": "import util"}, ".", ()),
+        ({"examples/keras/a.py": "", "tools/a.py": "import keras, json", "json.py": ""}, ".", ()),
+    ],
+)
+def test_a_module_that_is_imported_from_another_folder_is_listed_unless_it_is_ambiguous(folder, files, start, own):
+    assert read_project(folder({"README.md": "", **files}) / start).own_modules == own
+
+
+def test_a_subfolder_gets_the_packages_of_modules_that_it_puts_on_the_search_path(folder):
+    files = {"README.md": "", "src/net/blocks.py": "import tqdm", "src/top/a.py": "import blocks"}
+    assert lines(read_project(folder(files) / "src/top").packages) == ["tqdm"]
+
+
+@pytest.mark.parametrize("hint", [{"Dockerfile": "RUN pip install ra-re other"}, {"requirements.txt": "ra-re\nother"}])
+def test_a_subfolder_takes_from_the_lists_above_only_what_it_imports(folder, hint):
+    needs = read_project(folder({"README.md": "", "scripts/a.py": "import rare", **hint}) / "scripts")
+    assert lines(needs.packages) == ["ra-re"]
+
+
+@pytest.mark.parametrize(
+    ("code", "limits"),
+    [
+        ("import numpy as np\nweights = np.load(path, encoding='latin1').item()", ["numpy<1.16.3"]),
+        ("import numpy as np\nweights = np.load(path, allow_pickle=True).item()", []),
+        ("import cv2\n_, found, _ = cv2.findContours(a, b, c)", ["opencv-python<4"]),
+        ("import cv2\nfound, _ = cv2.findContours(a, b, c)", []),
+        ("import gym\ngym.make('PongNoFrameskip-v4')", ["numpy<2", "atari-py<0.2.7", "gym<0.20"]),
+        ("import gymnasium\ngymnasium.make('PongNoFrameskip-v4')", []),
+    ],
+)
+def test_a_call_that_only_old_versions_take_holds_the_package_back(read, code, limits):
+    assert lines(read({"train.py": code}).constraints) == limits
+
+
+@pytest.mark.parametrize("start", [".", "scripts"])
+@pytest.mark.parametrize(("part", "packages"), [("voc", []), ("load_dataset", ["datasets"])])
+def test_a_folder_with_a_known_packages_name_is_the_projects_if_it_has_what_is_imported(folder, start, part, packages):
+    files = {"README.md": "", "datasets/voc.py": "", "scripts/a.py": f"from datasets import {part}"}
+    needs = read_project(folder(files) / start)
+    assert (lines(needs.packages), bool(needs.own_modules)) == (packages, not packages)

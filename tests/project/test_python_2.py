@@ -26,6 +26,8 @@ NOTICE = "as Python 2"
         ("for i in xrange(3): pass\n", 1),
         ("for k, v in d.iteritems(): pass\n", 1),
         (MIXED_TABS, 3),
+        ("import sys\nreload(sys)\n", 2),
+        ("from io import StringIO\nfrom six.moves import cPickle\n", None),
         ("print ('a')\nprint('b')\n", None),
         ('"""\nprint the result\n"""\n# print a\npprint = 1\n', None),
         ("try:\n    import cPickle as pickle\nexcept ImportError:\n    import pickle\n", None),

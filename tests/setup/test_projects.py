@@ -182,6 +182,15 @@ def test_the_projects_own_package_can_be_imported_from_anywhere_and_none_of_it_h
     assert statuses == [0, 1]
 
 
+def test_a_script_in_a_subfolder_imports_the_modules_at_the_top(lab, wizard, project):
+    folder = project()
+    for name, text in {"net/model.py": "SIZE = 3", "tools/a.py": "from net.model import SIZE; print(SIZE)"}.items():
+        (folder / name).parent.mkdir()
+        (folder / name).write_text(text)
+    assert "own modules: net" in set_up(wizard, folder)[1]
+    assert subprocess.check_output([lab.prefix / "bin/python", folder / "tools/a.py"], text=True) == "3\n"
+
+
 @pytest.mark.parametrize("draws", [True, False])
 def test_a_project_that_draws_gets_graphvizs_libraries_without_the_package(lab, wizard, project, monkeypatch, draws):
     files = {"pygraphviz/__init__.py": "", "pygraphviz.libs/libgvc-1.so": "library"}
@@ -278,6 +287,26 @@ def test_a_source_whose_wheel_uv_would_refuse_is_passed_over(lab, wizard, projec
     for line in ("games", "games==0.18"):
         monkeypatch.setattr(sys, "stdin", io.StringIO("y\nn\n"))
         assert "install scripts: games 0.17\n" in wizard("setup", "--project", project(line), "--no-extras")[1]
+
+
+def test_a_package_that_has_only_sources_takes_a_later_one_sooner_than_be_left_out(lab, wizard, project, monkeypatch):
+    offer_build_tools(lab)
+    for version, needs, day in (("0.17", "numpy<1", IN_TIME), ("0.22", "", "2024-09-01"), ("0.26", "", TOO_LATE)):
+        unlisted(
+            lab, lab.mirror.add_source("tensorflow", "games", version, {"games.egg-info/requires.txt": needs}), day
+        )
+    monkeypatch.setattr(sys, "stdin", io.StringIO("y\nn\n"))
+    assert "install scripts: games 0.22\n" in wizard("setup", "--project", project("games"), "--no-extras")[1]
+
+
+@pytest.mark.parametrize(("more", "is_built"), [("", True), (", ext_modules=[fast]", False)])
+def test_c_files_that_are_only_data_need_no_compiler(lab, wizard, project, monkeypatch, more, is_built):
+    offer_build_tools(lab)
+    files = {"setup.py": f"setup(packages=['maths']{more})", "maths/template.c": ""}
+    unlisted(lab, lab.mirror.add_source("tensorflow", "maths", "1.0", files))
+    monkeypatch.setattr(sys, "stdin", io.StringIO("y\nn\n"))
+    said = wizard("setup", "--project", project("maths"), "--no-extras")[1]
+    assert ("install scripts: maths 1.0" in said, "maths is left out" in said) == (is_built, not is_built)
 
 
 def test_packages_are_added_within_the_limits_and_can_be_taken_back(lab, wizard, project):

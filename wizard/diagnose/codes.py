@@ -134,7 +134,7 @@ _IN_RANK_ORDER = (
          remedies=_NEW_ENVIRONMENT, group="package", looks_like=("tf-install-broken",)),
     Code("tf1-api", "tensorflow", "The program was written for TensorFlow 1 and runs on 2."),
     Code("tf-wrong-release", "tensorflow", "The program or its model needs an older or a newer TensorFlow."),
-    Code("package-missing", "python", "A program that the wizard ran imports a package that is not installed.",
+    Code("package-missing", "python", "A program imports a package that is missing, or lacks a system library.",
          spares_live_test=True),
     Code("wheel-missing", "python", "A package that goes with TensorFlow does not exist for this system or Python."),
     Code("package-conflict", "tensorflow", "An installer cannot meet TensorFlow's requirements together with others."),

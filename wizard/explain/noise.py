@@ -111,6 +111,7 @@ _ERROR_NAMES = """
     OutOfRange DataLoss OperatorNotAllowedInGraph IsADirectory JSONDecode
 """
 PYTHON_ERRORS = tuple(f"{name}Error{{:| Traceback}}" for name in _ERROR_NAMES.split())
+_MISSING_FROM_OTHER_PACKAGE = "ImportError: cannot import name '{name}' from '{!tensorflow|keras|tf_|google|numpy}"
 _NO_GRAPHVIZ = (
     "pydot failed to call GraphViz",
     "Error: {('|}{Failed to import pydot|You must install pydot|You must install graphviz}",
@@ -135,6 +136,8 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     N_("It comes from the program, its data or another package. Start with the marked line."): (
         *PYTHON_ERRORS,
         "ImportError: No module named '",
+        _MISSING_FROM_OTHER_PACKAGE,
+        "ImportError: attempted relative import",
         "NotFoundError: … {No such file|not found in checkpoint|Failed to find any matching|The system cannot find}",
         "Attempting to use uninitialized value",
         "Restoring from checkpoint failed",
@@ -155,6 +158,7 @@ OF_CHANGED_INTERFACE = (
 )
 """A program's own bug raises these, and so does a program that was written for another release."""
 OF_CHANGED_PACKAGE = (
+    _MISSING_FROM_OTHER_PACKAGE,
     "AttributeError: module '{module}' has no attribute",
     "got an unexpected keyword argument",
     "load() missing 1 required positional argument: 'Loader'",
@@ -189,6 +193,7 @@ CRASHES = (
 )
 """The program ended, and not for a mistake in its own code."""
 UNEXPLAINED_FAILURES = (
+    "ERROR: Invalid requirement:",
     *MAYBE_SET_UP,
     *CRASHES,
     "{kernel|Kernel} {died|appears to have died|crashed}",
@@ -205,6 +210,8 @@ UNEXPLAINED_FAILURES = (
 )
 """Signs that something failed, which do not say why."""
 PIN_NOT_FOUND = "No matching distribution found for …=={version}"
+FROM_A_LIST = ("{(from|install} -r ", "Invalid requirement: …(from line {number} of")
+"""pip is working from a requirements file."""
 MISSING_MODULE = "No module named '{name}'"
 TRACEBACK = ("Traceback (most recent call last)",)
 LOGGED_NOTE = (": I {tensorflow/|external/|c:\\}", "I0000 00:00:")
@@ -221,6 +228,7 @@ NO_FAULT_PHRASES = (
     *IN_ANY_RELEASE,
     MISSING_MODULE,
     PIN_NOT_FOUND,
+    *FROM_A_LIST,
     *TRACEBACK,
     *LOGGED_NOTE,
     *LOGGED_ERROR,

@@ -10,6 +10,7 @@ from wizard.explain.facts import DRIVER_ANSWERS, GPU_IN_USE
 from wizard.explain.frames import PROGRAM, TENSORFLOW, package_raising
 from wizard.explain.matcher import Match, SearchedLog
 from wizard.explain.noise import (
+    FROM_A_LIST,
     IN_ANY_RELEASE,
     LOGGED_ERROR,
     LOGGED_NOTE,
@@ -36,6 +37,10 @@ _PIN_OF_ANOTHER_PYTHON = Text(
     N_(
         "That version may be for another Python. If a TensorFlow project asks for it, run this in its folder: {command}"
     ),
+    command=_WHOLE_PROJECT,
+)
+_LIST_REFUSED = Text(
+    N_("pip stopped at a list of packages. If it is a TensorFlow project's, run this in its folder: {command}"),
     command=_WHOLE_PROJECT,
 )
 _RUN_THE_LIVE_TEST = Text(N_("Run the live test: it shows whether the card really computes."))
@@ -66,9 +71,14 @@ def judge(log: SearchedLog, hits: Sequence[Hit]) -> Judgement:
         first = (causes or hits)[0]
         return Judgement("cause", first.finding.title, errors=log.find(UNEXPLAINED_FAILURES))
     if errors := _unexplained_errors(log):
-        advice = _PIN_OF_ANOTHER_PYTHON if log.find([PIN_NOT_FOUND]) else Text(CHECK_THIS_PC)
-        return Judgement("unknown", _CAUSE_NOT_SHOWN, advice, errors)
+        return Judgement("unknown", _CAUSE_NOT_SHOWN, _advice_without_cause(log), errors)
     return _without_errors(log)
+
+
+def _advice_without_cause(log: SearchedLog) -> Text:
+    if log.find([PIN_NOT_FOUND]):
+        return _PIN_OF_ANOTHER_PYTHON
+    return _LIST_REFUSED if log.find(FROM_A_LIST) else Text(CHECK_THIS_PC)
 
 
 def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:

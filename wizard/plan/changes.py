@@ -239,6 +239,16 @@ class LinkOwnPackage(PlannedChange):
 
 
 @dataclass(frozen=True)
+class LinkOwnModules(PlannedChange):
+    names: tuple[str, ...]
+
+    @property
+    def text(self) -> Text:
+        shown = ", ".join(self.names[:8]) + (", …" if self.names[8:] else "")
+        return Text(N_("Let scripts in any folder import the project's own modules: {list}"), list=shown)
+
+
+@dataclass(frozen=True)
 class TranslatePython2(PlannedChange):
     folder: str
 

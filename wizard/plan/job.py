@@ -91,7 +91,7 @@ class Job:
     notebooks: str | None = None
     """The folder in Documents that gets the first notebook. With None, the extras put it inside the environment."""
     own_packages: tuple[str, ...] = ()
-    """The folders of a project's packages that the environment imports from where they lie."""
+    """The project's packages and modules, without .py, that the environment imports from where they lie."""
     python_2_folder: str = ""
     """The folder whose Python 2 code the environment translates as it loads it."""
 

@@ -115,8 +115,11 @@ def _serving(job: Job, needs: Needs) -> Job:
     """Give the job with the project's modules to test, its own packages within reach, and its Python 2 code."""
     folder = project_folder(path_on(job.os, needs.path))
     own = tuple(path_within(job.os, folder, each) for each in needs.own_packages)
-    job = replace(job, modules=needs.modules, own_packages=own)
+    loose = tuple(path_within(job.os, folder, each) for each in needs.own_modules)
+    job = replace(job, modules=needs.modules, own_packages=(*loose, *own))
     planned = [*job.planned, *map(changes.LinkOwnPackage, own)]
+    if loose:
+        planned.append(changes.LinkOwnModules(tuple(each.rpartition("/")[2] for each in needs.own_modules)))
     if needs.python_2 and job.python_version < FIRST_WITHOUT_LIB2TO3:
         job = replace(job, python_2_folder=path_within(job.os, folder, needs.top))
         planned.append(changes.TranslatePython2(job.python_2_folder))

@@ -50,6 +50,8 @@ class Code:
 
     imports: dict[tuple[str, str], Import] = field(default_factory=dict)
     """By module and file."""
+    parts: dict[str, set[str]] = field(default_factory=dict)
+    """What is imported from each module, such as "layers" from keras."""
     uses: dict[Releases, _Use] = field(default_factory=dict)
     package_uses: PackageUses = field(default_factory=PackageUses)
 
@@ -100,6 +102,7 @@ class Code:
     def _add_import(self, name: str, place: Place, optional: bool) -> None:
         parts = name.split(".")
         module = ".".join(parts[:2]) if parts[0] == "google" else parts[0]
+        self.parts.setdefault(module, set()).update(parts[1:2])
         known = self.imports.get((module, place.file))
         if known is None or (known.optional and not optional):
             self.imports[module, place.file] = Import(module, place, optional=optional)

@@ -3,11 +3,13 @@
 import os
 import posixpath
 
-from wizard.project.imports import known_packages
+from wizard.project.imports import is_own_folder, is_standard, known_packages
 from wizard.project.kinds import PACKAGE_LISTS, kind_by_name
 from wizard.project.reading import Reading
 from wizard.project.repository import MAKES_IT_INSTALLABLE, Above, folders_above
 from wizard.project.walk import list_files
+
+_NAME_PACKAGES = ("instructions", "requirements")
 
 
 def read_imported(reading: Reading, entries: list[str]) -> list[str]:
@@ -33,7 +35,10 @@ def read_above(reading: Reading, files: list[str]) -> list[str]:
         _read_nearest_list(reading, above)
     name = os.path.basename(reading.root)
     own = {name, *(part.removesuffix(".py") for file in files if file.endswith(".py") for part in file.split("/"))}
-    found = read_imported(reading, [entry for folder in above for entry in _modules_in(folder, but=own)])
+    found = read_imported(reading, [entry for folder in above for entry in _modules_in(reading, folder, but=own)])
+    own |= {_module_of(part) for file in found for part in file.split("/")}
+    found += _read_from_other_folders(reading, above[-1], own)
+    _read_install_hints(reading, above)
     if "__init__.py" in files:  # the folder is itself a package
         found.append(f"../{name}/__init__.py")
     for folder in above:
@@ -42,6 +47,27 @@ def read_above(reading: Reading, files: list[str]) -> list[str]:
             reading.read_all(makers)
             found += makers
     return found
+
+
+def _read_from_other_folders(reading: Reading, top: Above, found: set[str]) -> list[str]:
+    """Read the modules that are still unknown from anywhere in the repository, as scripts add to sys.path."""
+
+    def is_unknown(module: str) -> bool:
+        return not (module in found or module in known_packages() or is_standard(module))
+
+    if not any(is_unknown(module) for module, _file in reading.code.imports):
+        return []
+    files = [f"{top.path}/{file}" for file in list_files(os.path.join(reading.root, top.path)).files]
+    return read_imported(reading, [file for file in files if file.endswith(".py") and is_unknown(_module_of(file))])
+
+
+def _read_install_hints(reading: Reading, above: list[Above]) -> None:
+    """Add the packages that the instructions and lists above name. They count only if the code imports them."""
+    already_read = {notes.file for _kind, notes in reading.notes}
+    for folder in above:
+        files = (f"{folder.path}/{name}" for name in folder.names if kind_by_name(name) in _NAME_PACKAGES)
+        for file in (file for file in files if file not in already_read):
+            reading.read_for_names(file)
 
 
 def _read_nearest_list(reading: Reading, above: list[Above]) -> None:
@@ -54,10 +80,17 @@ def _read_nearest_list(reading: Reading, above: list[Above]) -> None:
             return
 
 
-def _modules_in(folder: Above, but: set[str]) -> list[str]:
-    """List what may be imported from there. A folder such as keras is the package only if pip could install it."""
+def _modules_in(reading: Reading, folder: Above, but: set[str]) -> list[str]:
+    """List what may be imported from there. A known package's name counts only where it is plainly the project's."""
     is_installable = any(name in MAKES_IT_INSTALLABLE for name in folder.names)
-    names = (name for name in folder.names if is_installable or _module_of(name) not in known_packages())
+
+    def is_own(name: str) -> bool:
+        if is_installable or _module_of(name) not in known_packages():
+            return True
+        path = os.path.join(reading.root, folder.path, name)
+        return os.path.isdir(path) and is_own_folder(name, reading.code.parts.get(name, ()), os.listdir(path))
+
+    names = filter(is_own, folder.names)
     return [f"{folder.path}/{name}" for name in names if _module_of(name) not in but]
 
 

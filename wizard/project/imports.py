@@ -2,7 +2,7 @@
 
 import posixpath
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 
@@ -21,6 +21,8 @@ _OTHER_STANDARD_MODULES = (
 """Those of other Pythons than the one that runs the wizard."""
 _BACKPORTS = ("enum34", "functools32", "futures", "subprocess32")
 _LATER_THAN_3_6 = ("contextvars", "dataclasses", "graphlib", "tomllib", "zoneinfo")
+_FRAMEWORKS = ("tensorflow", "keras", "torch")
+"""A folder with such a name holds the project's code for that framework."""
 _HOSTED_MODULES = ("google.colab", "kaggle_secrets", "kaggle_datasets")
 """These exist only on their makers' servers."""
 
@@ -31,19 +33,38 @@ def known_packages() -> dict[str, tuple[str, ...]]:
     return {row["module"]: tuple(row["packages"].split()) for row in read_table("import_names")}
 
 
+@cache
+def is_standard(module: str) -> bool:
+    """Whether some Python brings this module."""
+    return module in sys.stdlib_module_names or module in _OTHER_STANDARD_MODULES.split()
+
+
 def is_part_of_python(package: str) -> bool:
     """Whether a listed package is only a module of every Python 3, such as os or pickle, or its copy for Python 2."""
     return package in _BACKPORTS or (package in sys.stdlib_module_names and package not in _LATER_THAN_3_6)
 
 
-def outside_imports(imports: Iterable[Import], files: Collection[str], listed: Collection[str]) -> list[Import]:
-    """Give one import for each outside module, with its package. `listed` are the packages that the project names."""
-    standard = {*sys.stdlib_module_names, *_OTHER_STANDARD_MODULES.split()}
-    own = _OwnModules(files)
+def is_own_folder(module: str, imported_parts: Collection[str], entries: Collection[str]) -> bool:
+    """Whether a folder with a known package's name, such as datasets, holds all that the code imports from that."""
+    modules = {each.removesuffix(".py") for each in entries}
+    return module not in _FRAMEWORKS and bool(imported_parts) and modules.issuperset(imported_parts)
+
+
+def outside_imports(
+    imports: Iterable[Import],
+    files: Collection[str],
+    listed: Collection[str],
+    parts: Mapping[str, Collection[str]] | None = None,
+) -> list[Import]:
+    """Give one import for each outside module, with its package.
+
+    `listed` are the packages that the project names, and `parts` what its code imports from each module.
+    """
+    own = _OwnModules(files, parts or {})
     found: dict[str, Import] = {}
     for each in imports:
         known = found.get(each.module)
-        if each.module in standard or (known and not known.optional) or own.has(each):
+        if is_standard(each.module) or (known and not known.optional) or own.has(each):
             continue
         optional = each.optional or each.module in _HOSTED_MODULES or is_side_file(each.place.file)
         if known is None or not optional:
@@ -56,16 +77,21 @@ def _package_of(module: str, listed: Collection[str]) -> str:
     known = known_packages().get(module, ())
     name = canonicalize_name(module)
     candidates = (*known, name, f"python-{name}", f"py{name}", f"{name}-python")
-    return next((each for each in candidates if each in listed), known[0] if known else "")
+    with_hyphens = (each for each in sorted(listed) if each.replace("-", "") == name)
+    return next((each for each in candidates if each in listed), known[0] if known else next(with_hyphens, ""))
 
 
 class _OwnModules:
     """The names that a project's own files and folders can be imported by."""
 
-    def __init__(self, files: Collection[str]) -> None:
+    def __init__(self, files: Collection[str], parts: Mapping[str, Collection[str]]) -> None:
         modules = (file.rpartition(".")[0] for file in files if file.endswith((".py", ".pyx", ".ipynb")))
         self._paths = {module.removesuffix("/__init__").replace("../", "") for module in modules}
         self._names = {part for path in self._paths for part in path.split("/")}
+        for module in self._names & known_packages().keys():
+            entries = [path.split("/")[1] for path in self._paths if path.startswith(f"{module}/")]
+            if is_own_folder(module, parts.get(module, ()), entries):
+                self._paths.add(module)
 
     def has(self, imported: Import) -> bool:
         if imported.module not in known_packages():

@@ -157,6 +157,8 @@ class Needs:
     """The newest TensorFlow release of that day, such as 2.3."""
     python_2: Place | None = None
     """The first sign of code that Python 3 cannot run as it stands."""
+    own_modules: tuple[str, ...] = ()
+    """The project's other modules that its code imports from another folder, without .py."""
     top: str = "."
     """The highest folder with code that was read, like a Place's file."""
 

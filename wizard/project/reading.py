@@ -104,6 +104,14 @@ class Reading:
         """Read a requirements file, unless it names neither TensorFlow nor Keras."""
         self._read(file, "text")
 
+    def read_for_names(self, file: str) -> None:
+        """Read a list or instructions only for the names of packages. It may be for another part of the project."""
+        other = Reading(self.root, self._local_only)
+        other.read_all([file])
+        named = [package for _kind, notes in other.notes for package in (*notes.mentioned, *notes.packages)]
+        if named:
+            self.notes.append(("instructions", Notes(file, mentioned=[each for each in named if not each.url])))
+
     def _read(self, file: str, kind: FileKind | None, chosen: bool = False) -> None:
         """Read one file. A problem is noted, unless the file was only suspected of listing packages."""
         notes = Notes(file)

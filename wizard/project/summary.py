@@ -12,6 +12,7 @@ from wizard.project.kinds import FileKind
 from wizard.project.model import Evidence, Import, Needs, Package
 from wizard.project.notes import Notes
 from wizard.project.options import applies_to_a_pc, weigh
+from wizard.project.own_modules import own_modules
 from wizard.project.pins import TENSORFLOW, evidence_of
 from wizard.project.prose import is_outdated_readme
 from wizard.project.python_2 import FIRST_WITHOUT_LIB2TO3
@@ -55,7 +56,7 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
     constraints = [package for each in notes for package in each.constraints]
     mentioned = [_renamed(package) for each in notes for package in each.mentioned if not _is_tensorflow(package)]
     listed = {each.name for each in (*packages, *constraints, *mentioned)}
-    imports = outside_imports(reading.code.imports.values(), files, listed)
+    imports = outside_imports(reading.code.imports.values(), files, listed, reading.code.parts)
     wanted = _one_list(packages, imports)
     inferred = infer(reading.code.package_uses, mentioned, imports, [*wanted, *constraints])
 
@@ -74,6 +75,9 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
 
     code_files = [each.file for kind, each in reading.notes if kind in ("code", "notebook")]
     day = last_changed(reading.root, code_files)
+    outside = {each.module for each in imports}
+    inside = [each for each in reading.code.imports.values() if each.module not in outside]
+    installable = own_packages(reading.code.imports.values(), files)
     tensorflow = [each for each in wanted if _is_tensorflow(each)]
     nvidia = [each for each in wanted if _NVIDIA.fullmatch(each.name)]
     others = [each for each in wanted if not _is_supplied(each)]
@@ -90,7 +94,8 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         sources=tuple({source.address: source for each in reversed(notes) for source in each.sources}.values()),
         unread=tuple(dict.fromkeys([*reading.unread, *(unread for each in notes for unread in each.unread)])),
         files_read=len(notes),
-        own_packages=own_packages(reading.code.imports.values(), files),
+        own_packages=installable,
+        own_modules=tuple(each for each in own_modules(inside, files) if each not in installable),
         last_changed=day,
         newest_then=newest_release_on(day),
         python_2=reading.python_2,

@@ -8,6 +8,7 @@ to, and uv is asked again:
    two years later, or else falls far back, and the plan says that it did.
 3. One version that the project asks for gives way, and the plan says why. If the code imports that package, it gets the
    nearest version that fits.
+4. A package that is built from source gets its next one, sooner than be left out.
 """
 
 import contextlib
@@ -172,6 +173,8 @@ class DatedResolver:
     def _give_way(self, wanted: Wanted, reason: Text) -> None:
         """Drop a package's version, or if it has none, the package."""
         self._wanted.remove(wanted)
+        if wanted.name not in self._problem.kept:
+            self._sources.pop(wanted.name, None)  # what that version needs says nothing of the others
         if wanted.specifier:
             self._replaced.append((wanted, reason))
         if wanted.is_constraint:
@@ -220,6 +223,9 @@ class DatedResolver:
             return
         culprits = [each for each in self._wanted if each.name in conflict.words]
         yielding = yielding_in(culprits, conflict, self._problem)
+        is_last_resort = not (yielding and yielding[0].specifier)
+        if is_last_resort and [each for each in culprits if self._next_source(each.name)]:
+            return
         if not yielding or not self._problem.may_give_way:
             raise Unsolvable(
                 conflict, culprits, [each for each in self._problem.limits if name_in(each) in conflict.words]
@@ -273,9 +279,18 @@ class DatedResolver:
             self._days[name] = later
         return True
 
+    def _next_source(self, name: str) -> bool:
+        """Move a package that is built from source on to its next one, within two years. False where there is none."""
+        day = self._days.get(name, self._day)
+        if name not in self._sources or not day:
+            return False
+        last_day = str(date.fromisoformat(self._day) + _AHEAD)
+        later = Offer(tuple(each for each in self._wanted_offer(name).files if day < each.day <= last_day))
+        return self._allow_source(name, later)
+
     def _back_to_source(self, name: str) -> bool:
         """Give a package the source of its day, in place of a later wheel that has turned out not to fit."""
-        offer = self._offer(name, ",".join(each.specifier for each in self._wanted if each.name == name))
+        offer = self._wanted_offer(name)
         first_wheel_day = offer.first_wheel_day(self._floors[name])
         if name in self._sources or not (first_wheel_day and "" < self._day < first_wheel_day):
             return False
@@ -320,6 +335,9 @@ class DatedResolver:
     def _move_day(self, name: str, day: str) -> None:
         if "" < self._days.get(name, self._day) < day:
             self._days[name] = day
+
+    def _wanted_offer(self, name: str) -> Offer:
+        return self._offer(name, ",".join(each.specifier for each in self._wanted if each.name == name))
 
     def _offer(self, name: str, specifier: str) -> Offer:
         return Offer.of(self._solver.index.files(name), specifier, self._problem.platform)

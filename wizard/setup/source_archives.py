@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from packaging.requirements import InvalidRequirement, Requirement
 
 _TO_COMPILE = re.compile(r"(?!.*/(docs?|examples?|tests?)/).*\.(c|cc|cpp|cu|pyx|rs|f90)")
+_COMPILING = re.compile(rb"(?i)extension|ext_modules|_ext\b|cffi|cython|make\b|rust|compiler|numpy\.distutils")
 _CUT_VERSION = re.compile(r"[<>=][0-9.]*[0-9]\.(?:,|\s|$)")
 _LARGEST_LIST = 1 << 20
 
@@ -52,9 +53,14 @@ def _facts(names: Sequence[str], read: Callable[[str], bytes]) -> SourceFacts:
     egg = topmost(".egg-info/requires.txt").decode(errors="replace")
     return SourceFacts(
         requirements=tuple(filter(_is_on_index, lines or _egg_requirements(egg))),
-        is_plain_python=not any(map(_TO_COMPILE.fullmatch, names)),
+        is_plain_python=not any(map(_TO_COMPILE.fullmatch, names)) or _compiles_nothing(topmost("/setup.py")),
         is_malformed=bool(_CUT_VERSION.search(egg)),
     )
+
+
+def _compiles_nothing(setup_py: bytes) -> bool:
+    """Whether an archive's C files are only data, as Theano's are."""
+    return b"packages" in setup_py and not _COMPILING.search(setup_py)
 
 
 def _egg_requirements(text: str) -> Iterator[str]:

@@ -136,6 +136,22 @@ COMPANION_MISSING = Cause(
     N_("For someone else's project, run tf-gpu-wizard setup --project . in its folder, for all that it needs."),
     cure=(cures.add("{name}"),),
 )
+PROJECTS_COMPANION_MISSING = Cause(
+    "tf-install-broken",
+    "error",
+    COMPANION_MISSING.title,
+    N_("Let the wizard set up the program's project, with that package and all the others that it needs."),
+    N_("To add only this package to your Python, run: tf-gpu-wizard add --python python {name}"),
+    cure=(cures.wizard("project"),),
+)
+OPENCV_LACKS_LIBRARIES = Cause(
+    "package-missing",
+    "error",
+    N_("OpenCV needs graphics libraries that this Linux lacks."),
+    N_("Install them. This command is for Ubuntu and Debian, also in WSL2."),
+    N_("If the program opens no window, opencv-python-headless works without them."),
+    cure=(cures.typed("sudo apt update && sudo apt install libgl1 libglib2.0-0"),),
+)
 KERAS_CONTRIB_MISSING = Cause(
     "tf-install-broken",
     "error",

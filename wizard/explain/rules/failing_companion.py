@@ -3,6 +3,7 @@
 from wizard.diagnose import codes
 from wizard.diagnose.causes import installing
 from wizard.diagnose.findings import Finding
+from wizard.explain.frames import has_several_program_frames
 from wizard.explain.rules.rule import IMPORTING_EITHER, PYTHON_SUGGESTS, LogRule, RuleInput, importing
 
 COMPANIONS = (
@@ -28,6 +29,7 @@ _MISSES_A_NAME = (
     "' from '{tensorflow|keras}{.|'|_core}",
     "AttributeError: module '{tensorflow|keras}{.|'|_core}",
 )
+_TRACEBACK_REACH = 1500
 _LOOKS_LIKE = {"keras-incompatible", "tf1-api", "tf-wrong-release"}
 _SAID_BETTER = {*_LOOKS_LIKE, *codes.in_group("package"), "tf-install-broken", "tf-not-installed", "python-unsupported"}
 
@@ -70,7 +72,9 @@ def _not_installed(seen: RuleInput) -> Finding | None:
     module = _named_in_match(seen)
     if module is None or module in _HAVE_OWN_RULES:
         return None
-    return installing.COMPANION_MISSING(name=module.replace("_", "-"))
+    is_project = has_several_program_frames(seen.text_before(_TRACEBACK_REACH))
+    cause = installing.PROJECTS_COMPANION_MISSING if is_project else installing.COMPANION_MISSING
+    return cause(name=module.replace("_", "-"))
 
 
 RULES = (
@@ -86,6 +90,12 @@ RULES = (
             from_program=True,
         )
         for name in ("applications", "preprocessing")
+    ),
+    LogRule(
+        installing.OPENCV_LACKS_LIBRARIES,
+        "ImportError: {libGL.so.1|libgthread-2.0.so.0|libglib-2.0.so.0}: cannot open shared object file",
+        needs=("cv2",),
+        from_program=True,
     ),
     LogRule(installing.KERAS_CONTRIB_MISSING, "No module named {'|}keras_contrib{!.}", from_program=True),
     LogRule(

@@ -10,7 +10,7 @@ from importlib.machinery import PathFinder
 
 
 def start(*packages):
-    """Prepare this process, given the packages' folders."""
+    """Prepare this process, given the paths of its packages and modules, without .py."""
     if not any(isinstance(finder, _OwnPackages) for finder in sys.meta_path):  # a venv reads each .pth twice
         sys.meta_path.append(_OwnPackages(packages))
 

@@ -8,6 +8,7 @@ import ast
 import builtins
 import copy
 import functools
+import importlib
 import operator
 import os
 import re
@@ -15,7 +16,9 @@ import sys
 import warnings
 from importlib.util import decode_source
 
-_OLD_IMPORT = re.compile(r"^(?:import|from) +(?:cPickle|cStringIO|urllib2)\b", re.MULTILINE)
+_OLD_IMPORT = re.compile(
+    r"^(?:(?:import|from) +(?:cPickle|c?StringIO|urllib2|ConfigParser|Tkinter)\b|sys\.setdefaultencoding)", re.MULTILINE
+)
 _OLD_NAME = re.compile(
     r"\b(?:xrange|basestring|raw_input|execfile|cPickle|cStringIO|urllib2|iteritems|iterkeys|itervalues|has_key|izip)\b"
 )
@@ -56,6 +59,7 @@ class Translator:
         if not self._is_python_2:
             self._is_python_2 = True
             setattr(builtins, _DIVIDE, _divide)
+            builtins.reload = importlib.reload  # lib2to3 has a fix for it only from Python 3.7
             sys.setdefaultencoding = lambda _encoding: None  # it was called to get UTF-8, which is now the default
             sys.stderr.write(self._notice + "\n")
 

@@ -1,0 +1,46 @@
+"""The project's modules that its code imports from another folder, as its author's editor or PYTHONPATH allowed."""
+
+import posixpath
+from collections.abc import Collection, Iterable
+
+from wizard.project.imports import is_standard
+from wizard.project.kinds import is_side_file
+from wizard.project.model import Import
+
+
+def own_modules(imports: Iterable[Import], files: Collection[str]) -> tuple[str, ...]:
+    """List the paths, without .py, for these imports of its own modules.
+
+    A name that could mean two of them is left out.
+    """
+    places = _places_by_name(files)
+    meant: dict[str, set[str]] = {}
+    for each in imports:
+        if each.module in places and not (is_standard(each.module) or each.optional or is_side_file(each.place.file)):
+            meant.setdefault(each.module, set()).update(_meant(each, places[each.module], places))
+    return tuple(sorted(path for paths in meant.values() if len(paths) == 1 for path in paths))
+
+
+def _places_by_name(files: Collection[str]) -> dict[str, set[str]]:
+    """Give the paths of the modules, and of the folders that hold any, by their last part."""
+    places: dict[str, set[str]] = {}
+    for path in (file.removesuffix(".py") for file in files if file.endswith(".py")):
+        while path and path not in places.setdefault(posixpath.basename(path), set()):
+            places[posixpath.basename(path)].add(path)
+            path = posixpath.dirname(path)
+    return places
+
+
+def _meant(imported: Import, candidates: set[str], places: dict[str, set[str]]) -> set[str]:
+    """Give the modules that an import may mean; none where Python finds it unaided."""
+    folder = posixpath.dirname(imported.place.file)
+    beside = posixpath.join(folder, imported.module)
+    if beside in candidates:  # inside a package, only Python 2 looked beside the importing file
+        is_in_package = folder and f"{folder}/__init__" in places.get("__init__", ())
+        return {beside} if is_in_package else set()
+    while not folder.startswith("../../.."):
+        folder = posixpath.normpath(posixpath.join(folder, ".."))
+        above = posixpath.normpath(posixpath.join(folder, imported.module))
+        if above in candidates:
+            return {above}
+    return candidates if len(candidates) == 1 else set()

@@ -194,3 +194,8 @@ def test_a_folder_with_a_known_packages_name_is_the_projects_if_it_has_what_is_i
     files = {"README.md": "", "datasets/voc.py": "", "scripts/a.py": f"from datasets import {part}"}
     needs = read_project(folder(files) / start)
     assert (lines(needs.packages), bool(needs.own_modules)) == (packages, not packages)
+
+
+def test_a_listed_package_that_a_call_needs_counts_as_used(read):
+    needs = read({"requirements.txt": "pydot==1.2.4\ntqdm", "train.py": "from keras.utils import plot_model"})
+    assert needs.used_unimported == ("pydot",)

@@ -89,6 +89,8 @@ def run(tmp_path):
         ("import cPickle\nprint(cPickle.loads(b\"S'\\\\xe9'\\n.\") == u'\\xe9')", "True"),
         ("import sys\nreload(sys)\nsys.setdefaultencoding('utf8')\nprint __name__, sys.argv", "__main__ ['train.py']"),
         (MIXED_TABS + "print f()", "1"),
+        ("if 1:\n    a = 1\n\tprint a", "1"),
+        ("import cPickle\ncPickle.dump([1], open('p', 'w'))\nprint cPickle.load(open('p'))", "[1]"),
     ],
 )
 def test_a_python_2_script_means_what_it_meant(run, code, printed):

@@ -159,6 +159,8 @@ class Needs:
     """The first sign of code that Python 3 cannot run as it stands."""
     own_modules: tuple[str, ...] = ()
     """The project's other modules that its code imports from another folder, without .py."""
+    used_unimported: tuple[str, ...] = ()
+    """The packages that the code needs without importing them, as plot_model needs pydot."""
     top: str = "."
     """The highest folder with code that was read, like a Place's file."""
 

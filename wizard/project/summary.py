@@ -98,6 +98,7 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         own_modules=tuple(each for each in own_modules(inside, files) if each not in installable),
         last_changed=day,
         newest_then=newest_release_on(day),
+        used_unimported=tuple(sorted({each.name for each in inferred.packages if not each.specifier})),
         python_2=reading.python_2,
         top="/".join([".."] * max((file.count("../") for file in code_files), default=0)) or ".",
     )

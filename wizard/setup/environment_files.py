@@ -51,7 +51,7 @@ def _wizards_files(host: Host, job: Job) -> dict[str, str]:
     if job.python_2_folder:
         notice = _("TensorFlow GPU Wizard runs this program as Python 2 would: / rounds down between whole numbers.")
         files |= _helper_files(host, job, "python_2", job.python_2_folder, notice)
-        files |= _module_file(host, job, "translator")
+        files |= _module_file(host, job, "translator") | _module_file(host, job, "semantics")
     if job.kind == "private":
         script = _resource("terminal.cmd").replace("\n", "\r\n") if job.os == "windows" else _resource("terminal.sh")
         files[terminal_launcher(job.os, job.prefix)] = script

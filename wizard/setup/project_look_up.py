@@ -81,7 +81,7 @@ def _problem(wish: ProjectWish, lock: Lock) -> Problem:
     def applies(package: Package) -> bool:
         return not package.url and (not package.marker or Marker(package.marker).evaluate(values))
 
-    imported = {each.package for each in wish.needs.imports}
+    imported = {each.package for each in wish.needs.imports}.union(wish.needs.used_unimported)
     wanted = [
         replace(_wanted(each), is_imported=each.name in imported) for each in wish.needs.packages if applies(each)
     ]

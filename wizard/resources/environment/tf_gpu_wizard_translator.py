@@ -5,16 +5,14 @@ that cannot be one. Any other file only gets its tabs expanded, and names such a
 """
 
 import ast
-import builtins
-import copy
 import functools
-import importlib
-import operator
 import os
 import re
 import sys
 import warnings
 from importlib.util import decode_source
+
+import tf_gpu_wizard_semantics
 
 _OLD_IMPORT = re.compile(
     r"^(?:(?:import|from) +(?:cPickle|c?StringIO|urllib2|ConfigParser|Tkinter)\b|sys\.setdefaultencoding)", re.MULTILINE
@@ -26,7 +24,6 @@ _FIXES_OF_NAMES = "xrange basestring raw_input execfile imports urllib dict has_
 _OPTIONAL_FIXES = {"buffer", "idioms", "set_literal", "ws_comma"}
 _IMPORTED = re.compile(r"^(?:from +([\w.]+) +)?import +([\w., ]+)", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
-_DIVIDE = "_divide_as_python_2"
 
 
 class Translator:
@@ -58,9 +55,7 @@ class Translator:
     def _begin_python_2(self):
         if not self._is_python_2:
             self._is_python_2 = True
-            setattr(builtins, _DIVIDE, _divide)
-            builtins.reload = importlib.reload  # lib2to3 has a fix for it only from Python 3.7
-            sys.setdefaultencoding = lambda _encoding: None  # it was called to get UTF-8, which is now the default
+            tf_gpu_wizard_semantics.start()
             sys.stderr.write(self._notice + "\n")
 
 
@@ -95,7 +90,7 @@ def _compiled(source, path, fixes, as_python_2):
     if tree is None:
         return None
     if as_python_2:
-        tree = ast.fix_missing_locations(_Python2Meaning().visit(tree))
+        tree = tf_gpu_wizard_semantics.as_python_2(tree)
     return _code(tree, path)
 
 
@@ -136,67 +131,6 @@ def _all_fixes(is_in_package):
     return tuple(each for each in get_all_fix_names("lib2to3.fixes") if each not in left_out)
 
 
-class _Python2Meaning(ast.NodeTransformer):
-    """Does what lib2to3 leaves out: division, and reading the pickles that Python 2 wrote."""
-
-    def __init__(self):
-        self._divides_as_python_3 = False
-
-    def visit_ImportFrom(self, node):
-        if node.module == "__future__" and any(each.name == "division" for each in node.names):
-            self._divides_as_python_3 = True
-        return node
-
-    def visit_BinOp(self, node):
-        self.generic_visit(node)
-        return (
-            self._division(node.left, node.right, node) if self._is_old_division(node, node.left, node.right) else node
-        )
-
-    def visit_AugAssign(self, node):
-        self.generic_visit(node)
-        has_call = any(isinstance(each, ast.Call) for each in ast.walk(node.target))  # which would be made twice
-        if has_call or not self._is_old_division(node, node.value):
-            return node
-        dividend = copy.copy(node.target)
-        dividend.ctx = ast.Load()
-        quotient = self._division(dividend, node.value, node)
-        quotient.keywords = [ast.keyword("in_place", _expression("True"))]
-        return ast.copy_location(ast.Assign([node.target], quotient), node)
-
-    def visit_Call(self, node):
-        self.generic_visit(node)
-        called = (getattr(getattr(node.func, "value", None), "id", ""), getattr(node.func, "attr", ""))
-        if called[0] in ("pickle", "cPickle", "pkl") and called[1] in ("load", "loads") and not node.keywords:
-            node.keywords = [ast.keyword("encoding", _expression("'latin1'"))]
-        return node
-
-    def _is_old_division(self, node, *operands):
-        has_fraction = any(isinstance(value, float) for each in operands for _name, value in ast.iter_fields(each))
-        return isinstance(node.op, ast.Div) and not (self._divides_as_python_3 or has_fraction)
-
-    def _division(self, left, right, node):
-        return ast.copy_location(ast.Call(ast.Name(_DIVIDE, ast.Load()), [left, right], []), node)
-
-
-def _divide(left, right, in_place=False):
-    """Divide as Python 2 did, which rounded down between whole numbers."""
-    if hasattr(type(left), "__div__"):  # TensorFlow and the program's own classes say themselves what it meant
-        return left.__div__(right)
-    if all(isinstance(each, int) or _kind(each) in ("b", "i", "u") for each in (left, right)):
-        return operator.ifloordiv(left, right) if in_place else left // right
-    return operator.itruediv(left, right) if in_place else left / right
-
-
-def _kind(value):
-    """Give NumPy's letter for the type of an array or number."""
-    return getattr(getattr(value, "dtype", None), "kind", "")
-
-
-def _expression(text):
-    return ast.parse(text, mode="eval").body
-
-
 def _source(path):
     """Read a file. One that cannot be read counts as empty, so that Python itself says why."""
     try:
@@ -207,15 +141,22 @@ def _source(path):
 
 
 def _parses(source):
+    return _syntax_error(source) is None
+
+
+def _syntax_error(source):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # they come again when the file is compiled
         try:
             ast.parse(source)
-        except (SyntaxError, ValueError):
-            return False
-    return True
+        except (SyntaxError, ValueError) as error:
+            return error
+    return None
 
 
 def _without_tabs(source):
-    """Indent with spaces alone. To Python 2, a tab led to the next multiple of 8."""
-    return _INDENT.sub(lambda indent: indent.group().expandtabs(8), source)
+    """Indent with spaces alone. To Python 2 a tab led to the next multiple of 8, and to many editors to that of 4."""
+    wide = _INDENT.sub(lambda indent: indent.group().expandtabs(8), source)
+    if "\t" in source and isinstance(_syntax_error(wide), IndentationError):
+        return _INDENT.sub(lambda indent: indent.group().expandtabs(4), source)
+    return wide

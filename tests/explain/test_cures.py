@@ -391,3 +391,7 @@ def test_a_name_that_another_package_lacks_is_not_blamed_on_a_warning_about_cuda
 def test_a_list_that_pip_cannot_read_leads_to_the_projects_environment():
     log = "ERROR: Invalid requirement: 'opencv-python=4.1.1' (from line 7 of requirements.txt)"
     assert explained(log).suggests_project
+
+
+def test_a_missing_program_of_python_m_gets_its_package():
+    assert "add --python python streamlit" in str(explained("/env/bin/python: No module named streamlit\n$ ls").advice)

@@ -85,3 +85,9 @@ def test_old_code_gets_the_release_of_its_time_if_that_suits_the_card(folder, pc
 def test_a_version_that_is_asked_for_outranks_the_age(folder):
     needs = read_project(dated(folder(CODE), *["2021-06-01"] * 3), "2.21")
     assert plan_needs(scan(Ubuntu().fit_card(RTX_3060)), needs).plan.release == (2, 21)
+
+
+@pytest.mark.parametrize(("day", "release"), [("2017-09-01", (1, 15)), ("2020-03-01", (2, 1))])
+def test_keras_code_from_before_tensorflow_2_stays_on_1_where_no_later_cuda_is_to_be_had(folder, day, release):
+    root = folder({"train.py": "import keras\nkeras.Model(input=a, output=b)"})
+    assert plan_needs(scan(Ubuntu().fit_card(RTX_2070)), read_project(dated(root, day))).plan.release == release

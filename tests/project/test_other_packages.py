@@ -153,6 +153,7 @@ def test_a_notebook_does_not_install_the_published_copy_of_its_own_project(read)
         ({"src/net/blocks.py": "", "src/top/a.py": "import blocks"}, "src/top", ("../../src/net/blocks",)),
         ({"net/__init__.py": "", "net/a.py": "import size", "net/size.py": ""}, ".", ("net/size",)),
         ({"util.py": "", "other/util.py": "", "tools/a.py": "import util"}, ".", ("util",)),
+        ({"app/arch.py": "", "app/train.py": "from app.arch import net"}, "app", ("../app",)),
         ({"a.py": "import util", "util.py": ""}, ".", ()),
         ({"a/util.py": "", "a/in/x.py": "import util", "b/util.py": "", "b/in/x.py": "import util"}, ".", ()),
         ({"examples/keras/a.py": "", "tools/a.py": "import keras, json", "json.py": ""}, ".", ()),
@@ -199,3 +200,7 @@ def test_a_folder_with_a_known_packages_name_is_the_projects_if_it_has_what_is_i
 def test_a_listed_package_that_a_call_needs_counts_as_used(read):
     needs = read({"requirements.txt": "pydot==1.2.4\ntqdm", "train.py": "from keras.utils import plot_model"})
     assert needs.used_unimported == ("pydot",)
+
+
+def test_a_package_that_has_ended_holds_tensorflow_at_a_release_that_it_can_import(read):
+    assert newest(read({"app.py": "import tflearn"})) == "2.10.1"

@@ -191,6 +191,15 @@ def test_a_script_in_a_subfolder_imports_the_modules_at_the_top(lab, wizard, pro
     assert subprocess.check_output([lab.prefix / "bin/python", folder / "tools/a.py"], text=True) == "3\n"
 
 
+def test_a_packages_module_that_is_imported_by_its_bare_name_stays_in_its_package(lab, wizard, project):
+    folder = project(code="import net; print(net.model.__name__, net.model.SIZE)")
+    (folder / "net").mkdir()
+    for name, text in {"__init__": "import model", "model": "from .size import SIZE", "size": "SIZE = 3"}.items():
+        (folder / f"net/{name}.py").write_text(text)
+    set_up(wizard, folder)
+    assert subprocess.check_output([lab.prefix / "bin/python", folder / "train.py"], text=True) == "net.model 3\n"
+
+
 @pytest.mark.parametrize("draws", [True, False])
 def test_a_project_that_draws_gets_graphvizs_libraries_without_the_package(lab, wizard, project, monkeypatch, draws):
     files = {"pygraphviz/__init__.py": "", "pygraphviz.libs/libgvc-1.so": "library"}

@@ -27,6 +27,7 @@ from wizard.installed_files import EnvironmentSpec
 from wizard.snapshot import Card, Environment, OsName, Snapshot, System
 from wizard.versions import Version, below, parse, show
 
+_LAST_OF_1 = (1, 15)
 _OLDEST_FOR_AGE = {"linux": (2, 4), "windows": (2, 5)}
 """A project's age alone leads no further back. CUDA 11 came with 2.4, whose recipe for Windows is unproven."""
 
@@ -81,7 +82,10 @@ def choose_for_project(
     usual = choose_release(snapshot, spec, releases=releases)
     if not newest_then or usual.recipe is None:
         return usual
-    first = max(parse(newest_then), _OLDEST_FOR_AGE[software_os(snapshot.os)])
+    oldest = _OLDEST_FOR_AGE[software_os(snapshot.os)]
+    if usual.build.release < oldest and parse(newest_then) <= _LAST_OF_1:
+        oldest = _LAST_OF_1  # Keras code of that time often fails on TensorFlow 2, whose CUDA here is no newer
+    first = max(parse(newest_then), oldest)
     for release in sorted(each for each in releases if first <= each < usual.build.release):
         choice = choose_release(snapshot, spec, releases=[release])
         if choice.recipe is None or choice.gpu != usual.gpu:

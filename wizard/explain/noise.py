@@ -112,6 +112,8 @@ _ERROR_NAMES = """
 """
 PYTHON_ERRORS = tuple(f"{name}Error{{:| Traceback}}" for name in _ERROR_NAMES.split())
 _MISSING_FROM_OTHER_PACKAGE = "ImportError: cannot import name '{name}' from '{!tensorflow|keras|tf_|google|numpy}"
+MISSING_PROGRAM = "python{3|.exe|}: No module named {!pip|ensurepip|tensorflow}"
+"""What `python -m NAME` prints."""
 _NO_GRAPHVIZ = (
     "pydot failed to call GraphViz",
     "Error: {('|}{Failed to import pydot|You must install pydot|You must install graphviz}",
@@ -136,6 +138,7 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     N_("It comes from the program, its data or another package. Start with the marked line."): (
         *PYTHON_ERRORS,
         "ImportError: No module named '",
+        MISSING_PROGRAM,
         _MISSING_FROM_OTHER_PACKAGE,
         "ImportError: attempted relative import",
         "NotFoundError: … {No such file|not found in checkpoint|Failed to find any matching|The system cannot find}",

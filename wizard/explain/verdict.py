@@ -1,5 +1,6 @@
 """The one-line answer about a log: a set-up fault, another kind of error, an unknown failure, or nothing wrong."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from wizard.explain.noise import (
     LOGGED_NOTE,
     MAYBE_SET_UP,
     MISSING_MODULE,
+    MISSING_PROGRAM,
     NOISE_PHRASES,
     OF_CHANGED_INTERFACE,
     OF_CHANGED_PACKAGE,
@@ -29,6 +31,7 @@ from wizard.i18n import N_, Text
 
 _LONGEST_PREFIX = 160
 """The most squeezed bytes between the start of a logged line and its message."""
+_NAME_OF_PROGRAM = re.compile(r"No module named (\w+)")
 _WHOLE_PROJECT = "tf-gpu-wizard setup --project ."
 _CAUSE_NOT_SHOWN = Text(N_("Something failed, but this log does not show why."))
 _OF_PROGRAM_OR_PACKAGES = Text(N_("This error comes from the program or its packages, not from the card's set-up."))
@@ -126,10 +129,12 @@ def _doubt_about_versions(log: SearchedLog, failing_package: str | None) -> Text
 
 def _missing_package(log: SearchedLog) -> Text | None:
     """The advice for a missing module. Only the table names a package: a guessed name could install anyone's code."""
-    missing = log.find([MISSING_MODULE])
-    if not missing:
+    if missing := log.find([MISSING_MODULE]):
+        package = package_with(missing[-1].values["name"])
+    elif log.find([MISSING_PROGRAM]):
+        package = package_with("".join(_NAME_OF_PROGRAM.findall(log.text)[-1:]))
+    else:
         return None
-    package = package_with(missing[-1].values["name"])
     if package is None:
         words = N_(
             "A package is missing, or is not the version that the program was written for. "

@@ -39,7 +39,8 @@ def read_above(reading: Reading, files: list[str]) -> list[str]:
     own |= {_module_of(part) for file in found for part in file.split("/")}
     found += _read_from_other_folders(reading, above[-1], own)
     _read_install_hints(reading, above)
-    if "__init__.py" in files:  # the folder is itself a package
+    entries = {file.partition("/")[0] for file in files}
+    if "__init__.py" in files or is_own_folder(name, reading.code.parts.get(name, ()), entries):  # it imports itself
         found.append(f"../{name}/__init__.py")
     for folder in above:
         if any(posixpath.dirname(posixpath.dirname(file)) == folder.path for file in found):

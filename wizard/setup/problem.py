@@ -47,6 +47,7 @@ _UNDECLARED = {
     "scikit-learn": Wanted("scipy"),  # before 0.20
     "tensorflow-datasets": Wanted("importlib-resources"),
     "tensorflow-hub": Wanted("setuptools", "<81"),  # for pkg_resources
+    "tensorflow-probability": Wanted("setuptools"),  # for distutils, from Python 3.12 on
 }
 
 

@@ -4,9 +4,10 @@ It does what `pip install -e .` would, without running the project's setup.py or
 tf-gpu-wizard-project.pth runs this at every start.
 """
 
+import importlib
 import os
 import sys
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 
 
 def start(*packages):
@@ -22,7 +23,26 @@ class _OwnPackages:
         self._homes = {os.path.basename(each): os.path.dirname(each) for each in packages}
 
     def find_spec(self, name, _path=None, _target=None):
-        return PathFinder.find_spec(name, [self._homes[name]]) if name in self._homes else None
+        if name not in self._homes:
+            return None
+        home = self._homes[name]
+        for package in [each for each in sys.modules if each.rpartition(".")[2] == os.path.basename(home)]:
+            if os.path.realpath(home) in map(os.path.realpath, getattr(sys.modules[package], "__path__", ())):
+                return ModuleSpec(name, _Alias(f"{package}.{name}"))
+        return PathFinder.find_spec(name, [home])
 
     def invalidate_caches(self):
         pass
+
+
+class _Alias:
+    """Loads a package's module under its bare name, as Python 2 did for the modules beside it."""
+
+    def __init__(self, full_name):
+        self._full_name = full_name
+
+    def create_module(self, _spec):
+        return None
+
+    def exec_module(self, module):
+        sys.modules[module.__name__] = importlib.import_module(self._full_name)

@@ -133,3 +133,12 @@ def test_a_missing_package_is_added_by_a_button(explaining):
     user.presses("Do it for me")
     assert (user.page, user.window.session.route.job.requirements) == ("setup", ("tensorflow-hub",))
     assert read_bookmark(user.window.session.host) is None
+
+
+def test_python_2_leads_to_a_plan_that_translates_it(explaining, tmp_path, monkeypatch):
+    (tmp_path / "train.py").write_text("import tensorflow\nprint 'a'\n")
+    user, _dialog = explaining()
+    pastes(user, raised("SyntaxError: Missing parentheses in call to 'print'. Did you mean print(...)?"))
+    user.sees("written for Python 2")
+    chooses_folder(user, tmp_path, monkeypatch)
+    user.sees("Some of this code was written for Python 2.")

@@ -70,8 +70,8 @@ UNKNOWN_IMPORTS = Cause(
 HAS_PYTHON_2 = Cause(
     "python-unsupported",
     "info",
-    N_("Some of this code was written for Python 2."),
-    N_("The environment that the wizard sets up translates its .py files as it runs them."),
+    N_("Some of this code was written for Python 2. The new environment translates it as it runs."),
+    N_("Run its .py files there as usual. A notebook's cells are not translated."),
 )
 NEEDS_WSL = Cause(
     "tf-cpu-only",

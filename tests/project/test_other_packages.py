@@ -11,6 +11,8 @@ from wizard.project.releases import releases_in
 
 TENSORFLOW = "import tensorflow\n"
 
+ON_PATH = "import sys; sys.path.append('../net')\nimport blocks"
+
 
 @pytest.mark.parametrize(
     ("code", "limits"),
@@ -150,7 +152,8 @@ def test_a_notebook_does_not_install_the_published_copy_of_its_own_project(read)
     [
         ({"net/model.py": "", "tools/a.py": "from net import model"}, ".", ("net",)),
         ({"config.py": "", "tools/a.py": "import config"}, "tools", ("../config",)),
-        ({"src/net/blocks.py": "", "src/top/a.py": "import blocks"}, "src/top", ("../../src/net/blocks",)),
+        ({"src/net/blocks.py": "", "src/top/a.py": ON_PATH}, "src/top", ("../../src/net/blocks",)),
+        ({"src/net/blocks.py": "", "src/top/a.py": "import blocks"}, "src/top", ()),
         ({"net/__init__.py": "", "net/a.py": "import size", "net/size.py": ""}, ".", ("net/size",)),
         ({"util.py": "", "other/util.py": "", "tools/a.py": "import util"}, ".", ("util",)),
         ({"app/arch.py": "", "app/train.py": "from app.arch import net"}, "app", ("../app",)),
@@ -164,7 +167,7 @@ def test_a_module_that_is_imported_from_another_folder_is_listed_unless_it_is_am
 
 
 def test_a_subfolder_gets_the_packages_of_modules_that_it_puts_on_the_search_path(folder):
-    files = {"README.md": "", "src/net/blocks.py": "import tqdm", "src/top/a.py": "import blocks"}
+    files = {"README.md": "", "src/net/blocks.py": "import tqdm", "src/top/a.py": ON_PATH}
     assert lines(read_project(folder(files) / "src/top").packages) == ["tqdm"]
 
 

@@ -54,6 +54,7 @@ class Code:
     """What is imported from each module, such as "layers" from keras."""
     uses: dict[Releases, _Use] = field(default_factory=dict)
     package_uses: PackageUses = field(default_factory=PackageUses)
+    changes_search_path: bool = False
 
     def read(self, source: str, place_of_line: Callable[[int], Place]) -> None:
         """Add one file's code."""
@@ -83,6 +84,7 @@ class Code:
             uses += [*_attributes(text, aliases), *_idioms(text)]
         self._add_uses(text, uses, place_at)
         self.package_uses.read(source, imported, place_of_line)
+        self.changes_search_path |= "sys.path" in source
 
     def evidence(self) -> list[Evidence]:
         """List what the names say. Those that agree with most of the code come first, the narrowest first."""

@@ -51,12 +51,12 @@ def read_above(reading: Reading, files: list[str]) -> list[str]:
 
 
 def _read_from_other_folders(reading: Reading, top: Above, found: set[str]) -> list[str]:
-    """Read the modules that are still unknown from anywhere in the repository, as scripts add to sys.path."""
+    """Read the modules that are still unknown from anywhere in the repository, if the code adds to sys.path."""
 
     def is_unknown(module: str) -> bool:
         return not (module in found or module in known_packages() or is_standard(module))
 
-    if not any(is_unknown(module) for module, _file in reading.code.imports):
+    if not reading.code.changes_search_path or not any(is_unknown(module) for module, _file in reading.code.imports):
         return []
     files = [f"{top.path}/{file}" for file in list_files(os.path.join(reading.root, top.path)).files]
     return read_imported(reading, [file for file in files if file.endswith(".py") and is_unknown(_module_of(file))])

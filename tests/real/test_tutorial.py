@@ -28,13 +28,17 @@ model.fit(np.ones((8, 4)), np.ones(8), epochs=2, verbose=0, callbacks=[keras.cal
 _PATIENCE = 300  # seconds
 
 
+def use_home(patch, home):
+    for name in [name for name in os.environ if name.startswith("XDG_")]:
+        patch.delenv(name)
+    patch.setenv("HOME", str(home))
+
+
 @pytest.fixture(scope="module", params=["2.22", "2.15", "2.8", "project"])
 def prefix(tmp_path_factory, request):
     home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("XDG_")]:
-            patch.delenv(name)
-        patch.setenv("HOME", str(home))
+        use_home(patch, home)
         folder = home / "tf é"
         project = home / "requirements.txt"
         project.write_text("tensorflow==2.12.0\n")
@@ -101,9 +105,7 @@ def test_pip_says_who_set_the_limit(prefix):
 
 
 def test_plot_model_draws_for_a_project_whose_python_is_too_old_for_pygraphviz(tmp_path, monkeypatch):
-    for name in [name for name in os.environ if name.startswith("XDG_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(tmp_path))
+    use_home(monkeypatch, tmp_path)
     project = tmp_path / "project"
     project.mkdir()
     (project / "requirements.txt").write_text("tensorflow==1.5.0\nkeras==2.1.4\n")

@@ -34,14 +34,18 @@ def protobuf_user(before_error: str) -> str | None:
     return next((each for each in _packages_from_last(before_error) if each != "google"), None)
 
 
-def has_several_program_frames(before_error: str) -> bool:
+def has_several_program_frames(text: str, error_start: int) -> bool:
     """Whether the traceback runs through more than one place in the program, as it does in a project of many files."""
-    return list(_packages_from_last(before_error)).count(PROGRAM) > 1
+    return list(_packages_from_last(_before(text, error_start))).count(PROGRAM) > 1
 
 
 def package_raising(text: str, error_start: int) -> str | None:
     """The failing package of the error that starts at this place in a log."""
-    return failing_package(text[max(0, error_start - _LONGEST_FRAME) : error_start])
+    return failing_package(_before(text, error_start))
+
+
+def _before(text: str, error_start: int) -> str:
+    return text[max(0, error_start - _LONGEST_FRAME) : error_start]
 
 
 def _packages_from_last(before_error: str) -> Iterator[str]:

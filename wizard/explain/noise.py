@@ -1,6 +1,6 @@
 """Messages that show no set-up fault: noise, the program's own errors, and failures that name no cause."""
 
-from wizard.explain.rules.installing import OFFLINE
+from wizard.explain.rules.installing import FROM_REQUIREMENTS, OFFLINE
 from wizard.explain.rules.libraries import PTXAS_UNUSED
 from wizard.explain.rules.memory import PINNED_MEMORY
 from wizard.i18n import N_
@@ -213,8 +213,8 @@ UNEXPLAINED_FAILURES = (
 )
 """Signs that something failed, which do not say why."""
 PIN_NOT_FOUND = "No matching distribution found for …=={version}"
-FROM_A_LIST = ("{(from|install} -r ", "Invalid requirement: …(from line {number} of")
-"""pip is working from a requirements file."""
+FROM_A_LIST = (FROM_REQUIREMENTS, "Invalid requirement: …(from line {number} of")
+"""pip is working from a requirements file, or has refused a line of one."""
 MISSING_MODULE = "No module named '{name}'"
 TRACEBACK = ("Traceback (most recent call last)",)
 LOGGED_NOTE = (": I {tensorflow/|external/|c:\\}", "I0000 00:00:")

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from wizard.catalog.recipes import GRAPHVIZ, GRAPHVIZ_GLIBC, recipes
+from wizard.catalog.recipes import GRAPHVIZ, recipes
 from wizard.i18n import N_, Text
 from wizard.plan.changes import PlannedChange
-from wizard.plan.job import Job, described
-from wizard.plan.lock import Lock
+from wizard.plan.lock import Lock, runs_graphviz
 from wizard.plan.wishes import ProjectWish
-from wizard.versions import parse
 
 _PYDOTS = ("pydot", "pydot-ng", "pydotplus")
 
@@ -23,13 +21,7 @@ class AddGraphviz(PlannedChange):
 def with_graphviz(lock: Lock, wish: ProjectWish) -> Lock:
     """Give the lock with Graphviz's libraries, if the project needs them and PyGraphviz does not bring them."""
     draws = any(each.name in _PYDOTS for each in wish.needs.packages)
-    glibc = parse(wish.snapshot.system.glibc) or GRAPHVIZ_GLIBC
-    if not draws or glibc < GRAPHVIZ_GLIBC or any(pin.name == GRAPHVIZ for pin in lock.pins):
+    if not draws or not runs_graphviz(wish.snapshot) or any(pin.name == GRAPHVIZ for pin in lock.pins):
         return lock
     wheels = [pin for recipe in recipes(lock.build.os) for pin in recipe.pins("extras") if pin.name == GRAPHVIZ]
     return replace(lock, pins=(*lock.pins, *(replace(pin, group="graphviz") for pin in wheels[:1])))
-
-
-def naming_graphviz(job: Job) -> Job:
-    is_added = any(pin.group == "graphviz" for pin in job.pins)
-    return described(job, [*job.planned, AddGraphviz()]) if is_added else job

@@ -86,8 +86,7 @@ def lock_for(snapshot: Snapshot, choice: Choice, spec: EnvironmentSpec) -> Lock:
     gpu = choice.gpu and choice.recipe is not None
     pins = recipe.pins("python", "engine", "tensorflow")
     if spec.extras:
-        glibc = parse(snapshot.system.glibc) or GRAPHVIZ_GLIBC
-        pins += tuple(pin for pin in recipe.pins("extras") if pin.name != GRAPHVIZ or glibc >= GRAPHVIZ_GLIBC)
+        pins += tuple(pin for pin in recipe.pins("extras") if pin.name != GRAPHVIZ or runs_graphviz(snapshot))
     if snapshot.distribution:
         pins += recipe.pins("wsl")
     if gpu:
@@ -95,6 +94,11 @@ def lock_for(snapshot: Snapshot, choice: Choice, spec: EnvironmentSpec) -> Lock:
         pins += recipe.pins("compiler")
         pins += TESTED_LIBRARIES if tested and recipe.takes_tested_libraries else recipe.pins("cuda")
     return Lock(spec, recipe, recipe.build(snapshot.os), gpu, pins)
+
+
+def runs_graphviz(snapshot: Snapshot) -> bool:
+    """Whether the system is new enough for the libraries in PyGraphviz's wheel."""
+    return (parse(snapshot.system.glibc) or GRAPHVIZ_GLIBC) >= GRAPHVIZ_GLIBC
 
 
 def with_python(lock: Lock, python: Version) -> Lock | None:

@@ -12,7 +12,7 @@ from wizard.errors import InputError
 from wizard.i18n import N_, Text, _
 from wizard.installed_files import EnvironmentSpec
 from wizard.plan import changes, folders
-from wizard.plan.graphviz import naming_graphviz, with_graphviz
+from wizard.plan.graphviz import AddGraphviz, with_graphviz
 from wizard.plan.job import Job, described
 from wizard.plan.lock import Lock, lock_for, recipe_with, with_python
 from wizard.plan.lock_file import LockFile, lock_from_file
@@ -60,8 +60,9 @@ def project_job(snapshot: Snapshot, choices: EnvironmentSpec, needs: Needs) -> J
 def resolved_job(job: Job, wish: ProjectWish, lock: Lock, wheels: Sequence[Pin], cautions: Sequence[Text]) -> Job:
     """Plan a project's job again, with the wheels that the look-up found in place of the recipe's."""
     lock = with_graphviz(lock.with_wheels(wheels), wish)
-    resolved = naming_graphviz(_job_for(wish, lock, job.prefix, job.spec))
+    resolved = _job_for(wish, lock, job.prefix, job.spec)
     planned = list(resolved.planned)
+    planned += [AddGraphviz() for pin in lock.pins if pin.group == "graphviz"]
     if not (wish.existing and wish.existing.tensorflow):  # there, every change is listed already
         named = {each.name for each in wish.needs.packages}
         planned += [changes.PackageChange(pin.name, None, pin.version) for pin in wheels if pin.name in named]

@@ -89,7 +89,9 @@ def _modules_in(reading: Reading, folder: Above, but: set[str]) -> list[str]:
         if is_installable or _module_of(name) not in known_packages():
             return True
         path = os.path.join(reading.root, folder.path, name)
-        return os.path.isdir(path) and is_own_folder(name, reading.code.parts.get(name, ()), os.listdir(path))
+        parts = reading.code.parts.get(name, set())
+        # A folder of data may be huge, so it is listed only if the code imports from its name.
+        return bool(parts) and os.path.isdir(path) and is_own_folder(name, parts, os.listdir(path))
 
     names = filter(is_own, folder.names)
     return [f"{folder.path}/{name}" for name in names if _module_of(name) not in but]

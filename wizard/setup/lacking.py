@@ -49,19 +49,24 @@ def find_lacking(context: SetupContext, job: Job, pins: Sequence[Pin]) -> Lackin
     every_wheel = (pin for pin in pins if not pin.subdir and not pin.is_tool)
     wheels = [pin for pin in every_wheel if pin.name in afresh or not _is_installed(pin, installed.get(pin.name))]
     leaving = _record_folders(context, job, installed, [*removals, *(pin.name for pin in wheels)])
-    has_graphviz = context.target.list_folder(context.target.path.join(job.site_packages, GRAPHVIZ_LIBRARIES))
     return Lacking(
         conda=conda,
         wheels=wheels,
         leaving=[*leaving, *_stale_links(context, job, installed)],
         rattler=_tool(pins, "wsl") if conda else None,
         uv=_tool(pins, "engine") if wheels else None,
-        graphviz=None if has_graphviz else _tool(pins, "graphviz"),
+        graphviz=_lacking_graphviz(context, job, pins),
     )
 
 
 def _tool(pins: Sequence[Pin], group: Group) -> Pin | None:
     return next((pin for pin in pins if pin.group == group), None)
+
+
+def _lacking_graphviz(context: SetupContext, job: Job, pins: Sequence[Pin]) -> Pin | None:
+    pin = _tool(pins, "graphviz")
+    folder = context.target.path.join(job.site_packages, GRAPHVIZ_LIBRARIES)
+    return pin if pin and not context.target.list_folder(folder) else None
 
 
 def _is_installed(pin: Pin, found: InstalledWheel | None) -> bool:

@@ -29,7 +29,6 @@ _MISSES_A_NAME = (
     "' from '{tensorflow|keras}{.|'|_core}",
     "AttributeError: module '{tensorflow|keras}{.|'|_core}",
 )
-_TRACEBACK_REACH = 1500
 _LOOKS_LIKE = {"keras-incompatible", "tf1-api", "tf-wrong-release"}
 _SAID_BETTER = {*_LOOKS_LIKE, *codes.in_group("package"), "tf-install-broken", "tf-not-installed", "python-unsupported"}
 
@@ -72,7 +71,8 @@ def _not_installed(seen: RuleInput) -> Finding | None:
     module = _named_in_match(seen)
     if module is None or module in _HAVE_OWN_RULES:
         return None
-    is_project = has_several_program_frames(seen.text_before(_TRACEBACK_REACH))
+    start, _end = seen.span
+    is_project = has_several_program_frames(seen.text, start)
     cause = installing.PROJECTS_COMPANION_MISSING if is_project else installing.COMPANION_MISSING
     return cause(name=module.replace("_", "-"))
 

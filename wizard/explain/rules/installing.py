@@ -25,6 +25,8 @@ OFFLINE = (
     "DO NOT MATCH THE HASHES",
 )
 """The network failed, so an installer's "not found" says nothing about the package."""
+FROM_REQUIREMENTS = "{(from|install} -r "
+"""pip is working from a requirements file."""
 _NOT_ANOTHER_PACKAGE = "{!-|_|js|.keras|.contrib|.compat|.python}"  # tensorflow-text and its like are other projects
 _PIP_FOUND_NO = "{satisfies the requirement|satisfy the requirement|No matching distribution found for}"
 _POETRY_FOUND_NO = "Unable to find installation candidates for"

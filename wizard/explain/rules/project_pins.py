@@ -8,12 +8,11 @@ import re
 from wizard.diagnose.causes import installing
 from wizard.diagnose.findings import Finding
 from wizard.explain.notation import squeeze
-from wizard.explain.rules.installing import OFFLINE
+from wizard.explain.rules.installing import FROM_REQUIREMENTS, OFFLINE
 from wizard.explain.rules.rule import LogRule, RuleInput
 
 _REACH = 1_000_000
 """A compiler's output may lie between the package's line and the failure."""
-_FROM_A_LIST = ("{(from|install} -r ",)
 _COLLECTED = re.compile(r"collecting(?P<name>[a-z][\w.-]{0,60})(?:\[[\w,-]{1,40}\])?(?P<limit>==|~=|<)?")
 _NO_WHEEL_BUILT = "{Failed building wheel for|Could not build wheels for}"
 _NO_METADATA = (
@@ -54,7 +53,7 @@ def _version_not_found(seen: RuleInput) -> Finding | None:
 
 
 RULES = tuple(
-    LogRule(read, *phrases, needs=_FROM_A_LIST, unless=OFFLINE, guess=True, follows=_SAID_BETTER)
+    LogRule(read, *phrases, needs=(FROM_REQUIREMENTS,), unless=OFFLINE, guess=True, follows=_SAID_BETTER)
     for read, phrases in (
         (_sklearn_refused, ["The 'sklearn' PyPI package is deprecated"]),
         (_metadata_failed, _NO_METADATA),

@@ -35,7 +35,7 @@ class Translator:
 
     def script(self, path):
         """Compile the script. It is in Python 2 also if only a module that it imports shows that."""
-        if any(_needs_python_2(_source(each)) for each in _files_of_program(path)):
+        if not self._is_python_2 and any(_needs_python_2(_source(each)) for each in _files_of_program(path)):
             self._begin_python_2()
         return self.module(path, False)
 
@@ -44,7 +44,7 @@ class Translator:
         if not original:
             return None
         source = original if _parses(original) else _without_tabs(original)
-        if _needs_python_2(source):
+        if not self._is_python_2 and _needs_python_2(source):  # finding out takes a translation of its own
             self._begin_python_2()
         if self._is_python_2:
             return _compiled(source, path, _all_fixes(is_in_package), as_python_2=True)
@@ -53,10 +53,9 @@ class Translator:
         return _code(source, path) if source != original else None
 
     def _begin_python_2(self):
-        if not self._is_python_2:
-            self._is_python_2 = True
-            tf_gpu_wizard_semantics.start()
-            sys.stderr.write(self._notice + "\n")
+        self._is_python_2 = True
+        tf_gpu_wizard_semantics.start()
+        sys.stderr.write(self._notice + "\n")
 
 
 @functools.lru_cache(maxsize=None)
@@ -85,7 +84,7 @@ def _files_of_program(script):
 
 def _compiled(source, path, fixes, as_python_2):
     tree = _translated(source, path, fixes, print_is_statement=as_python_2)
-    if tree is None:  # such as print(x, end=""), in a file for both Pythons
+    if tree is None and as_python_2:  # such as print(x, end=""), in a file for both Pythons
         tree = _translated(source, path, fixes, print_is_statement=False)
     if tree is None:
         return None

@@ -15,6 +15,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 
 from scripts.cache import cached, conda_python, run, uv
+from winlab.display import virtual_display
 
 HERE = Path(__file__).parent
 PACKAGES = "wine wine64 fonts-wine xvfb gcc-mingw-w64-x86-64-win32 nsis fonts-noto-cjk"
@@ -221,10 +222,8 @@ def _installed_windows() -> Path:
 
 @contextlib.contextmanager
 def _running(prefix: Path) -> Iterator[Wine]:
-    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp"]
-    with subprocess.Popen(screen, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as display:
-        assert display.stdout
-        wine = Wine(prefix, f":{display.stdout.readline().strip()}")
+    with virtual_display() as display:
+        wine = Wine(prefix, display)
         try:
             wine._quietly("wineserver", "-p")
             wine._quietly("wine", "wineboot")
@@ -234,4 +233,3 @@ def _running(prefix: Path) -> Iterator[Wine]:
         finally:
             for order in ("-k", "-w"):  # in a session of their own, so that a second Ctrl+C leaves nothing running
                 subprocess.run(["wineserver", order], env=wine.environ, check=False, start_new_session=True)
-            display.terminate()

@@ -8,6 +8,7 @@ import tomli
 
 from scripts.cache import cached, conda_python, uv
 from tests.real.conftest import ROOT
+from winlab.display import virtual_display
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="about Linux")
 IMPORT_EVERYTHING = """
@@ -68,5 +69,6 @@ def test_a_missing_system_library_is_named(installed, tmp_path):
 
 
 def test_the_window_opens_on_a_real_display_and_stays_open(installed):
-    done = installed(wrapper=("xvfb-run", "-a", "timeout", "6"))
+    with virtual_display() as display:
+        done = installed(wrapper=("timeout", "6"), DISPLAY=display)
     assert (done.returncode, done.stdout + done.stderr) == (124, "")

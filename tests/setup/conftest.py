@@ -1,6 +1,7 @@
 import pytest
 
 from tests.fakes.fixtures import lab, mirror  # noqa: F401
+from tests.setup.projects import project  # noqa: F401
 
 
 @pytest.fixture

@@ -8,16 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.fakes.lab import PYTHON, tensorflow_files, tree, use_recipe
+from tests.fakes.lab import PYTHON, tree, use_recipe
+from tests.setup.projects import IN_TIME, TOO_LATE, installed, offer, offer_build_tools, set_up, unlisted
 from wizard.installed_files import MARKER, EnvironmentSpec, Marker
 from wizard.plan.classroom import USUAL_PC
 from wizard.setup.flow import Phase, SetupFlow, new_environment
 from wizard.setup.offline import require_present
 from wizard.setup.project_download import spec_for_project_folder
 
-IN_TIME = "2024-01-10"
-"""While TensorFlow 2.15 was the newest."""
-TOO_LATE = "2025-06-01"
 BACKEND = """
 import pathlib
 pathlib.Path({ran!r}).touch()
@@ -25,49 +23,6 @@ def build_wheel(folder, config_settings=None, metadata_directory=None):
     pathlib.Path(folder, {file!r}).write_bytes({content!r})
     return {file!r}
 """
-
-
-def offer(lab, name, version, day=IN_TIME, requires=(), code=""):
-    """Put a package on the mirror that is in no recipe."""
-    files = tensorflow_files() if name == "tensorflow" else {f"{name.replace('-', '_')}/__init__.py": code}
-    return unlisted(lab, lab.mirror.add_wheel("tensorflow", name, version, files, requires), day)
-
-
-def offer_build_tools(lab):
-    offer(lab, "setuptools", "70.0")
-    offer(lab, "wheel", "0.40")
-
-
-def unlisted(lab, pin, day=IN_TIME):
-    lab.mirror.other_pins.append(lab.mirror.pins.pop())
-    lab.mirror.days = (lab.mirror.days or {}) | {pin.file: day}
-    return pin
-
-
-def installed(prefix):
-    records = Path(prefix, f"lib/python{PYTHON}/site-packages").glob("*.dist-info")
-    return dict(record.stem.split("-") for record in records)
-
-
-@pytest.fixture
-def project(lab):
-    folder = Path(lab.folder, "My Paper")
-    folder.mkdir()
-    offer(lab, "tensorflow", "2.15.0", requires=["numpy>=1.23,<2"])
-    offer(lab, "tqdm", "4.0")
-    offer(lab, "tqdm", "5.0", TOO_LATE)
-    lab.prefix = lab.prefix.with_name("tf-gpu-my-paper")
-
-    def write(*lines, code="import tensorflow"):
-        (folder / "requirements.txt").write_text("\n".join(["tensorflow==2.15.0", *lines]))
-        (folder / "train.py").write_text(code)
-        return folder
-
-    return write
-
-
-def set_up(wizard, folder, *options):
-    return wizard("setup", "--project", folder, "--no-extras", "--yes", *options)
 
 
 @pytest.mark.usefixtures("project")
@@ -420,3 +375,22 @@ def test_a_classroom_folder_gets_the_projects_files_and_a_lock_file(lab, wizard,
     flow = SetupFlow(new_environment(USUAL_PC, spec))
     assert flow.phase is Phase.READY
     assert "tqdm-4.0-py3-none-any.whl" in [pin.file for pin in require_present(str(stick), flow.job)]
+
+
+def test_a_source_that_fails_to_build_is_left_out_and_the_rest_is_set_up(lab, wizard, project):
+    offer_build_tools(lab)
+    files = {
+        "pyproject.toml": '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n',
+        "backend.py": "open('README.rst')",
+    }
+    unlisted(lab, lab.mirror.add_source("tensorflow", "brittle", "1.0", files))
+    folder = project("brittle", "tqdm")
+    before = lab.files()
+    status, said = set_up(wizard, folder)
+    assert status == 1, said
+    assert "brittle is left out, as its install script failed: FileNotFoundError" in said
+    assert {"tensorflow", "tqdm", "brittle"} - installed(lab.prefix).keys() == {"brittle"}
+    status, said = wizard("add", "--python", lab.prefix, "--yes", "brittle")
+    assert (status, "while building brittle: FileNotFoundError" in said) == (2, True), said
+    assert wizard("undo", "--yes")[0] == 0
+    assert lab.files() == before

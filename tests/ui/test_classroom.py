@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog
 
 from tests.fakes.fixtures import lab, mirror  # noqa: F401
 from tests.fakes.machines import Windows
-from tests.setup.test_projects import project  # noqa: F401
+from tests.setup.projects import project  # noqa: F401
 from tests.ui.tour import write_project
 from wizard.setup import wishes
 from wizard.setup.offline import require_present

@@ -11,6 +11,7 @@ from wizard.i18n import Text
 from wizard.installed_files import EnvironmentSpec, Hook, Marker
 from wizard.plan.changes import PackageChange, PlannedChange
 from wizard.plan.wishes import Addition, ProjectWish
+from wizard.project.model import GitHubPackage
 from wizard.snapshot import OsName
 from wizard.versions import Version
 
@@ -30,6 +31,22 @@ class Link:
 
     path: str
     target: str
+
+
+@dataclass(frozen=True)
+class GitHubArchive:
+    """The ZIP file of a package on GitHub, as the look-up found it."""
+
+    package: GitHubPackage
+    sha256: str
+    size: int
+    modules: tuple[str, ...]
+    """Their paths in the repository, without .py."""
+
+    @property
+    def stem(self) -> str:
+        """A name for its file and its folder, which changes with its content."""
+        return f"{self.package.name}-{self.sha256[:8]}"
 
 
 @dataclass(frozen=True)
@@ -94,6 +111,7 @@ class Job:
     """The project's packages and modules, without .py, that the environment imports from where they lie."""
     python_2_folder: str = ""
     """The folder whose Python 2 code the environment translates as it loads it."""
+    github: tuple[GitHubArchive, ...] = ()
 
     @property
     def has_work(self) -> bool:

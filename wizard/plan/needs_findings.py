@@ -134,6 +134,6 @@ def project_findings(needs: Needs) -> Iterator[Finding]:
     sources = [each for each in needs.sources if each.kind != "channel"]
     if sources:
         yield OTHER_SOURCES(*(Text("{place}: {text}", place=each.place.words, text=each.address) for each in sources))
-    unknown = [each for each in needs.imports if not each.package and not each.optional]
+    unknown = needs.unknown_imports
     if unknown:
         yield UNKNOWN_IMPORTS(*(Text("{place}: {text}", place=each.place.words, text=each.module) for each in unknown))

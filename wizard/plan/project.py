@@ -12,6 +12,7 @@ from wizard.errors import InputError
 from wizard.i18n import N_, Text, _
 from wizard.installed_files import EnvironmentSpec
 from wizard.plan import changes, folders
+from wizard.plan.github import TakeFromGitHub
 from wizard.plan.graphviz import AddGraphviz, with_graphviz
 from wizard.plan.job import Job, described
 from wizard.plan.lock import Lock, lock_for, recipe_with, with_python
@@ -54,6 +55,7 @@ def project_job(snapshot: Snapshot, choices: EnvironmentSpec, needs: Needs) -> J
     planned = [each for each in job.planned if not isinstance(each, changes.PackageChange)]
     if requirements:
         planned.insert(1, changes.AddPackages(requirements))
+    planned += map(TakeFromGitHub, needs.from_github)
     return described(replace(job, requirements=(f"tensorflow=={option.tensorflow}", *requirements), wish=wish), planned)
 
 
@@ -179,7 +181,8 @@ def _project_cautions(needs: Needs, job: Job) -> Iterator[Text]:
         if evidence.overruled and evidence.kind not in ("hint", "optional"):
             yield Text(N_("This cannot be met together with the rest: {evidence}"), evidence=evidence_words(evidence))
     yield from map(unread_words, needs.unread[:_MOST_UNREAD])
-    for source in needs.sources:
+    from_github = {each.source.address for each in needs.from_github}
+    for source in (each for each in needs.sources if each.address not in from_github):
         if source.kind in ("index", "channel"):
             words = N_("{place} names another package server, {address}. The wizard takes nothing from it.")
             yield Text(words, place=source.place.words, address=source.address)
@@ -187,13 +190,13 @@ def _project_cautions(needs: Needs, job: Job) -> Iterator[Text]:
             words = N_("{place} installs {address}, which would run its code. The wizard leaves that to you.")
             yield Text(words, place=source.place.words, address=source.address)
     for package in needs.packages:
-        if re.match(r"[\w+]+://", package.url):
+        if re.match(r"[\w+]+://", package.url) and package.url not in from_github:
             words = N_(
                 "{name} is left out, as it comes from outside the package index. If you trust it, run: {command}"
             )
             command = command_line(job.os, job.python, "-m", "pip", "install", package.url)
             yield Text(words, name=package.name, command=command)
-    unknown = [each.module for each in needs.imports if not each.package and not each.optional]
+    unknown = [each.module for each in needs.unknown_imports]
     if unknown:
         words = N_("The code also imports {list}. The wizard does not know from which packages, and guesses none.")
         yield Text(words, list=", ".join(unknown))

@@ -32,6 +32,7 @@ def read_instructions(notes: Notes) -> None:
             found.add_requirement(f"tensorflow=={image[2]}", place)
     notes.packages += [each for each in found.packages if each.specifier and each.name.startswith("tensorflow")]
     notes.mentioned += [each for each in found.packages if each.origin == "pip" and not each.url]
+    notes.mentioned_sources += found.sources
     if not notes.packages and notes.file.lower().startswith("readme"):
         read_readme(notes)
 

@@ -117,6 +117,24 @@ class Source:
 
 
 @dataclass(frozen=True)
+class GitHubPackage:
+    """A package whose code comes from a repository on GitHub."""
+
+    name: str
+    """In its normal form. It is the repository's, unless the project gives another."""
+    repository: str
+    """As owner/name."""
+    revision: str
+    """A branch, a tag, a commit or HEAD."""
+    source: Source
+    folder: str = ""
+    """Where the package lies in the repository; empty for the top."""
+
+    def is_named_like(self, module: str) -> bool:
+        return self.name.replace("-", "") == module.lower().replace("_", "")
+
+
+@dataclass(frozen=True)
 class Unread:
     """A file or a line that could not be read."""
 
@@ -163,6 +181,8 @@ class Needs:
     """The packages that the code needs without importing them, as plot_model needs pydot."""
     top: str = "."
     """The highest folder with code that was read, like a Place's file."""
+    from_github: tuple[GitHubPackage, ...] = ()
+    """The packages that set-up takes from there. Their addresses are among the `sources`."""
 
     def options_on(self, os: OsName) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.os == software_os(os))
@@ -171,6 +191,12 @@ class Needs:
     def modules(self) -> tuple[str, ...]:
         """The modules to import after installing."""
         return tuple(each.module for each in self.imports if not each.optional)
+
+    @property
+    def unknown_imports(self) -> tuple[Import, ...]:
+        """The imports that the code cannot do without, and for which no package is known."""
+        needed = (each for each in self.imports if not each.package and not each.optional)
+        return tuple(each for each in needed if not any(other.is_named_like(each.module) for other in self.from_github))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

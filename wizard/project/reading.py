@@ -109,8 +109,10 @@ class Reading:
         other = Reading(self.root, self._local_only)
         other.read_all([file])
         named = [package for _kind, notes in other.notes for package in (*notes.mentioned, *notes.packages)]
-        if named:
-            self.notes.append(("instructions", Notes(file, mentioned=[each for each in named if not each.url])))
+        sources = [source for _kind, notes in other.notes for source in (*notes.mentioned_sources, *notes.sources)]
+        if named or sources:
+            on_index = [each for each in named if not each.url]
+            self.notes.append(("instructions", Notes(file, mentioned=on_index, mentioned_sources=sources)))
 
     def _read(self, file: str, kind: FileKind | None, chosen: bool = False) -> None:
         """Read one file. A problem is noted, unless the file was only suspected of listing packages."""

@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from wizard.project.age import last_changed
+from wizard.project.github import github_packages
 from wizard.project.imports import is_part_of_python, known_packages, outside_imports
 from wizard.project.inferred import infer
 from wizard.project.kinds import FileKind
-from wizard.project.model import Evidence, Import, Needs, Package
+from wizard.project.model import Evidence, GitHubPackage, Import, Needs, Package, Source
 from wizard.project.notes import Notes
 from wizard.project.options import applies_to_a_pc, weigh
 from wizard.project.own_modules import own_modules
@@ -78,6 +79,9 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
     outside = {each.module for each in imports}
     inside = [each for each in reading.code.imports.values() if each.module not in outside]
     installable = own_packages(reading.code.imports.values(), files)
+    sources = [source for each in reversed(notes) for source in each.sources]
+    from_github = _from_github(notes, wanted, imports)
+    sources += [each.source for each in from_github]
     tensorflow = [each for each in wanted if _is_tensorflow(each)]
     nvidia = [each for each in wanted if _NVIDIA.fullmatch(each.name)]
     others = [each for each in wanted if not _is_supplied(each)]
@@ -91,7 +95,7 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         nvidia_packages=tuple(nvidia),
         left_out=tuple(each for each in others if not _is_installed(each) and each.name != "python"),
         imports=tuple(imports),
-        sources=tuple({source.address: source for each in reversed(notes) for source in each.sources}.values()),
+        sources=tuple({source.address: source for source in sources}.values()),
         unread=tuple(dict.fromkeys([*reading.unread, *(unread for each in notes for unread in each.unread)])),
         files_read=len(notes),
         own_packages=installable,
@@ -101,7 +105,23 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         used_unimported=tuple(sorted({each.name for each in inferred.packages if not each.specifier})),
         python_2=reading.python_2,
         top="/".join([".."] * max((file.count("../") for file in code_files), default=0)) or ".",
+        from_github=from_github,
     )
+
+
+def _from_github(notes: list[Notes], wanted: list[Package], imports: list[Import]) -> tuple[GitHubPackage, ...]:
+    """Give the packages from GitHub, under the names that the lists give them."""
+    named = {each.url: each for each in wanted if each.url}
+
+    def is_listed(source: Source) -> bool:
+        package = named.get(source.address)
+        return _is_installed(package) if package else not _SIDE_LIST.search(source.place.file)
+
+    sources = [source for each in notes for source in each.sources]
+    mentioned = [source for each in notes for source in each.mentioned_sources]
+    found = github_packages(filter(is_listed, sources), [*sources, *mentioned], imports)
+    names = {address: package.name for address, package in named.items()}
+    return tuple(replace(each, name=names.get(each.source.address, each.name)) for each in found)
 
 
 def _by_importance(read: list[tuple[FileKind, Notes]]) -> Iterator[Notes]:

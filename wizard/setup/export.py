@@ -7,6 +7,7 @@ from wizard.catalog.recipes import TESTED_LIBRARIES, Pin, Recipe, find_recipe, r
 from wizard.diagnose.origin import made_from
 from wizard.errors import InputError
 from wizard.i18n import N_, Text, _
+from wizard.plan import github
 from wizard.plan.folders import site_packages_in
 from wizard.plan.lock import own_wheels
 from wizard.plan.lock_file import lock_file_of
@@ -62,7 +63,8 @@ def _installed(context: SetupContext, snapshot: Snapshot, environment: Environme
     direct = {
         name for name, each in wheels.items() if host.is_file(host.path.join(site, each.record, "direct_url.json"))
     }
-    return {name: each.version for name, each in wheels.items() if name not in direct}, direct
+    from_github = {name.rpartition("-")[0] for name in host.list_folder(host.path.join(site, github.FOLDER))}
+    return {name: each.version for name, each in wheels.items() if name not in direct}, direct | from_github
 
 
 def _looked_up(

@@ -36,6 +36,11 @@ _PROJECT_NOTICE = N_(
     "To find the exact versions, the wizard first downloads the installer uv and a Python, and asks the package index. "
     "That changes nothing and runs none of the project's code. You are asked again before anything is installed."
 )
+_GITHUB_NOTICE = N_(
+    "To find the exact versions, the wizard first downloads the installer uv, a Python and the packages from GitHub, "
+    "and asks the package index. That changes nothing and runs none of their code. You are asked again before anything "
+    "is installed."
+)
 
 
 class Phase(enum.Enum):
@@ -63,7 +68,7 @@ class SetupFlow:
     options: Options = field(default_factory=Options)
     is_done: bool = False
     failed_imports: tuple[FailedImport, ...] = ()
-    """Those of the job's modules that could not be imported once it was done."""
+    """Those of the job's modules that could not be imported once it was done, and any package that did not build."""
 
     @property
     def job(self) -> Job:
@@ -83,7 +88,9 @@ class SetupFlow:
     @property
     def look_up_notice(self) -> str:
         """What to say before `look_up`, to be translated."""
-        return _PROJECT_NOTICE if isinstance(self.job.wish, ProjectWish) else LOOK_UP_NOTICE
+        if not isinstance(self.job.wish, ProjectWish):
+            return LOOK_UP_NOTICE
+        return _GITHUB_NOTICE if self.job.wish.needs.from_github else _PROJECT_NOTICE
 
     @property
     def adds_packages(self) -> bool:
@@ -173,8 +180,8 @@ class SetupFlow:
         from wizard.setup import jobs  # the network's libraries are slow to import
 
         assert self.phase is Phase.READY
-        jobs.carry_out(replace(context, options=self.options), self.job)
-        return replace(self, is_done=True, failed_imports=failed_imports(context, self.job))
+        unbuilt = jobs.carry_out(replace(context, options=self.options), self.job)
+        return replace(self, is_done=True, failed_imports=(*unbuilt, *failed_imports(context, self.job)))
 
 
 def repair(snapshot: Snapshot) -> Route:

@@ -10,6 +10,7 @@ from wizard.setup.context import SetupContext
 from wizard.setup.failures import explained
 from wizard.setup.log import recording
 from wizard.setup.progress import Progress, Stage
+from wizard.setup.source_builds import FailedBuild
 
 _log = logging.getLogger(__name__)
 
@@ -30,8 +31,8 @@ def look_up(context: SetupContext, job: Job) -> Job:
         return runner.prepare(context, job)
 
 
-def carry_out(context: SetupContext, job: Job) -> None:
-    """Do the job."""
+def carry_out(context: SetupContext, job: Job) -> tuple[FailedBuild, ...]:
+    """Do the job, and give the packages that had to be left out."""
     with recording(context.local, _summary(job)):
         _log.info("%s", context.options)
         for change in (*job.changes, *job.package_changes):
@@ -42,7 +43,8 @@ def carry_out(context: SetupContext, job: Job) -> None:
         elif isinstance(job, PathJob):
             library_jobs.fix_path(context, job.offer)
         else:
-            runner.carry_out(context, job)
+            return runner.carry_out(context, job)
+    return ()
 
 
 def _summary(job: Job) -> str:

@@ -4,9 +4,10 @@ import os
 from dataclasses import replace
 
 from wizard.errors import SetupError
-from wizard.i18n import Text, _
+from wizard.i18n import N_, Text, _
 from wizard.installed_files import EnvironmentSpec
 from wizard.plan.classroom import USUAL_PC
+from wizard.plan.github import left_out
 from wizard.plan.lock_file import SUFFIX, lock_file_of
 from wizard.plan.project import project_job, resolved_job
 from wizard.plan.project_paths import folder_name_for
@@ -28,6 +29,8 @@ def download_project(context: SetupContext, folder: str, spec: EnvironmentSpec) 
     assert isinstance(wish, ProjectWish)
     with open_solver(context) as solver:
         lock, wheels, cautions = look_up_files(solver, wish)
+    reason = Text(N_("A classroom folder holds only packages from the package index."))
+    cautions += [left_out(job, each, reason) for each in wish.needs.from_github]
     job = resolved_job(job, wish, lock, wheels, cautions)
     pins = complete_pins(context, job.pins)
     download_all(context, folder, lock.recipe, pins=pins)

@@ -8,14 +8,16 @@ from packaging.markers import Marker
 from wizard.catalog.recipes import GRAPHVIZ, GRAPHVIZ_PYTHON, TUTORIAL_EXTRAS, Pin
 from wizard.errors import SetupError
 from wizard.i18n import N_, Text, _
+from wizard.plan.github import left_out, with_archives
 from wizard.plan.job import Job
 from wizard.plan.lock import Lock
 from wizard.plan.project import resolved_job
 from wizard.plan.wishes import ProjectWish, last_day_of
-from wizard.project.model import Package
+from wizard.project.model import Needs, Package, Place
 from wizard.setup.availability import Offer
 from wizard.setup.context import SetupContext
 from wizard.setup.dated import DatedResolver
+from wizard.setup.github import GitHubReading, read_github
 from wizard.setup.index import Platform
 from wizard.setup.problem import BUILD_TOOLS, Problem, Unsolvable, Wanted, with_undeclared
 from wizard.setup.requirements import marker_values
@@ -32,8 +34,23 @@ _FEWEST_IN_FREEZE = 25
 def pin_project(context: SetupContext, job: Job, wish: ProjectWish) -> Job:
     """Give the job with every file pinned. SetupError names the packages that do not fit together."""
     with open_solver(context) as solver:
-        lock, wheels, cautions = look_up_files(solver, wish)
-    return resolved_job(job, wish, lock, wheels, cautions)
+        github = read_github(context, wish.needs)
+        lock, wheels, cautions = look_up_files(solver, replace(wish, needs=_beside(wish.needs, github)))
+    cautions += [left_out(job, package, reason) for package, reason in github.failures.items()]
+    from_index = {pin.name for pin in wheels}
+    archives = [each for each in github.archives if each.package.name not in from_index]
+    reason = Text(N_("Another package needs the one from the package index."))
+    cautions += [left_out(job, each.package, reason) for each in github.archives if each not in archives]
+    return with_archives(resolved_job(job, wish, lock, wheels, cautions), archives)
+
+
+def _beside(needs: Needs, github: GitHubReading) -> Needs:
+    """Give what is needed from the index: not the packages that come from GitHub, but what those need."""
+    supplied = {each.package.name for each in github.archives}
+    named = {each.name for each in needs.packages}
+    inferred = dict.fromkeys(replace(each, place=Place(), origin="import") for each in github.requirements)
+    added = [each for each in inferred if each.name not in named]
+    return replace(needs, packages=tuple(each for each in (*needs.packages, *added) if each.name not in supplied))
 
 
 def look_up_files(solver: Solver, wish: ProjectWish) -> tuple[Lock, list[Pin], list[Text]]:

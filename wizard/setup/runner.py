@@ -3,6 +3,7 @@
 import contextlib
 import logging
 
+from wizard.catalog.pins import Pin
 from wizard.errors import SetupError
 from wizard.i18n import _
 from wizard.installed_files import MARKER, Marker
@@ -15,20 +16,20 @@ from wizard.setup.context import SetupContext
 from wizard.setup.download import bytes_present, fetch
 from wizard.setup.environment_files import lacking_files
 from wizard.setup.failures import explained
+from wizard.setup.github import install_archives
 from wizard.setup.journal import Journal, Purpose
 from wizard.setup.lacking import Lacking, find_lacking, lacking_links
 from wizard.setup.moving import files_after_move, remove_old_shortcuts
 from wizard.setup.notebooks import add_notebook
 from wizard.setup.preflight import check_job
-from wizard.setup.problem import FIRST_SETUPTOOLS_FOR_UV
 from wizard.setup.progress import Progress
 from wizard.setup.relocation import unknown_changes
 from wizard.setup.resolve import complete_pins, pin_job
 from wizard.setup.sharing import Stock, keep, take_stock
 from wizard.setup.shortcuts import add_shortcuts
-from wizard.setup.tools import stage_conda, stage_graphviz, stage_sources_with_pip, stage_wheels
+from wizard.setup.source_builds import FailedBuild, build_sources
+from wizard.setup.tools import stage_conda, stage_graphviz, stage_wheels
 from wizard.setup.transaction import Place, Staging
-from wizard.versions import parse
 
 _log = logging.getLogger(__name__)
 
@@ -48,8 +49,8 @@ def prepare(shop: SetupContext, job: Job) -> Job:
     return pin_job(shop, job)
 
 
-def carry_out(shop: SetupContext, job: Job) -> None:
-    """Do a job from prepare(), after consent. Raises SetupError or Cancelled."""
+def carry_out(shop: SetupContext, job: Job) -> tuple[FailedBuild, ...]:
+    """Do a job from prepare(), after consent, and give the packages left out. Raises SetupError or Cancelled."""
     with shop.exclusive():
         check(shop, job)
         classroom = shop.options.offline
@@ -67,11 +68,13 @@ def carry_out(shop: SetupContext, job: Job) -> None:
             fetch(shop, stock.lacks(lacking.files), source)
         if lacking.conda:
             _install_conda(shop, place, job, lacking, source, stock)
+        unbuilt: dict[Pin, FailedBuild] = {}
         if lacking.wheels or lacking.leaving:
-            _install_wheels(shop, place, job, lacking, source, stock)
+            unbuilt = _install_wheels(shop, place, job, lacking, source, stock)
         if lacking.graphviz:
             with place.changing() as staging:
                 stage_graphviz(shop, staging, job.site_packages, lacking.graphviz, source, stock)
+        install_archives(shop, place, job)
         shop.report(Progress("finish"))
         job = add_notebook(shop.local, journal, job)
         if _small_files(shop, job) or lacking_links(shop, job):
@@ -83,6 +86,7 @@ def carry_out(shop: SetupContext, job: Job) -> None:
         if not shop.target.is_file(job.python):
             words = _("{path} vanished after it was installed. A virus scanner may have removed it.")
             raise SetupError(words.format(path=job.python))
+    return tuple(unbuilt.values())
 
 
 def _refuse_unseen_environment(shop: SetupContext, job: Job) -> None:
@@ -108,7 +112,9 @@ def _install_conda(shop: SetupContext, place: Place, job: Job, lacking: Lacking,
     keep(shop, place, job, [*lacking.conda, lacking.rattler], source, stock)
 
 
-def _install_wheels(shop: SetupContext, place: Place, job: Job, lacking: Lacking, source: str, stock: Stock) -> None:
+def _install_wheels(
+    shop: SetupContext, place: Place, job: Job, lacking: Lacking, source: str, stock: Stock
+) -> dict[Pin, FailedBuild]:
     shop.report(Progress("packages"))
     ready = [pin for pin in lacking.wheels if not pin.is_source]
     to_build = [pin for pin in lacking.wheels if pin.is_source]
@@ -121,18 +127,9 @@ def _install_wheels(shop: SetupContext, place: Place, job: Job, lacking: Lacking
         if any(name.startswith("nvidia-") for name in job.removals) and shop.target.is_file(shared):
             staging.write({shared: ""})
         _stage_small_files(shop, staging, job)  # in the same change, so that neither is ever there alone
-    if to_build and lacking.uv:
-        with place.changing() as staging:
-            if _has_old_setuptools(shop, job):
-                stage_sources_with_pip(shop, staging, job.python, to_build, source, stock)
-            else:
-                stage_wheels(shop, staging, job.python, to_build, source, lacking.uv, stock, job.python_version)
-    keep(shop, place, job, [*lacking.wheels, lacking.uv], source, stock)
-
-
-def _has_old_setuptools(shop: SetupContext, job: Job) -> bool:
-    setuptools = shop.target.changes.installed_wheels(job.site_packages).get("setuptools")
-    return setuptools is not None and parse(setuptools.version) < FIRST_SETUPTOOLS_FOR_UV
+    unbuilt = build_sources(shop, place, job, to_build, lacking.uv, source, stock) if lacking.uv else {}
+    keep(shop, place, job, [pin for pin in (*lacking.wheels, lacking.uv) if pin not in unbuilt], source, stock)
+    return unbuilt
 
 
 def _stage_small_files(shop: SetupContext, staging: Staging, job: Job) -> None:

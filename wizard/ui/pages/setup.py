@@ -237,7 +237,7 @@ class SetupPage(Page):
             self.session.route = flow.route
         if flow.failed_imports:
             failures = caution_rows([each.text for each in flow.failed_imports])
-            self._outcome.replace(Card(Label(_("Some packages are installed, but do not start"), "heading"), *failures))
+            self._outcome.replace(Card(Label(_("Some packages do not work"), "heading"), *failures))
         if flow.failed_imports or flow.adds_packages:
             self.session.rescan(flow.job.python)
         else:

@@ -1,0 +1,60 @@
+"""The packages that a project takes from GitHub, since the package index lacks them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from urllib.parse import parse_qs
+
+from packaging.utils import canonicalize_name
+
+from wizard.catalog.table import read_table
+from wizard.project.model import GitHubPackage, Import, Source
+from wizard.project.pins import TENSORFLOW
+
+_PART = r"\w[\w.+-]*"
+_PATH = rf"{_PART}(?:/{_PART})*"
+_REPOSITORY = rf"(?:git@)?(?:www\.)?github\.com[/:](?P<repository>[\w-]+/{_PART}?)"
+_OPTIONS = r"(?:#(?P<options>.*))?"
+_ADDRESSES = (
+    rf"(?:git\+(?:\w+://)?|git://){_REPOSITORY}(?:\.git)?/?(?:@(?P<revision>{_PATH}))?{_OPTIONS}",
+    rf"https?://{_REPOSITORY}/archive/(?P<revision>{_PATH})\.(?:zip|tar\.gz){_OPTIONS}",
+    rf"https?://{_REPOSITORY}/(?:zip|tar)ball/(?P<revision>{_PATH}){_OPTIONS}",
+)
+
+
+def github_packages(
+    listed: Iterable[Source], mentioned: Iterable[Source], imports: Sequence[Import]
+) -> tuple[GitHubPackage, ...]:
+    """Give those that the main lists name, and those that the code imports and no known package has.
+
+    `mentioned` are the addresses in instructions and side lists.
+    """
+    unknown = [each for each in imports if not each.package and not each.optional]
+    others = [*_packages_at(mentioned), *_well_known(unknown)]
+    imported = [each for each in others if any(each.is_named_like(module.module) for module in unknown)]
+    found: dict[str, GitHubPackage] = {}
+    for each in (*_packages_at(listed), *imported):
+        if not TENSORFLOW.fullmatch(each.name):
+            found.setdefault(each.name, each)
+    return tuple(found.values())
+
+
+def _packages_at(sources: Iterable[Source]) -> Iterator[GitHubPackage]:
+    for source in sources:
+        matches = (re.fullmatch(pattern, source.address, re.ASCII) for pattern in _ADDRESSES)
+        match = next(filter(None, matches), None)
+        if match is None:
+            continue
+        options = {key: values[0] for key, values in parse_qs(match["options"] or "").items()}
+        egg = re.match(r"[A-Za-z0-9][\w.-]*", options.get("egg", ""), re.ASCII)
+        name = egg[0] if egg else match["repository"].partition("/")[2]
+        folder = options.get("subdirectory", "").strip("/")
+        yield GitHubPackage(canonicalize_name(name), match["repository"], match["revision"] or "HEAD", source, folder)
+
+
+def _well_known(imports: Sequence[Import]) -> Iterator[GitHubPackage]:
+    places = {each.module: each.place for each in imports}
+    for row in read_table("github_modules") if places else ():
+        if row["module"] in places:
+            address = f"git+https://github.com/{row['repository']}@{row['commit']}"
+            source = Source("url", address, places[row["module"]])
+            yield GitHubPackage(canonicalize_name(row["module"]), row["repository"], row["commit"], source)

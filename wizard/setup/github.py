@@ -1,0 +1,139 @@
+"""Fetches a project's packages from GitHub as ZIP files: at the look-up to read them, and later to unpack them."""
+
+import contextlib
+import hashlib
+import os
+import re
+import zipfile
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from wizard.catalog.pins import Pin
+from wizard.errors import InputError, SetupError
+from wizard.host.archive_errors import ArchiveError
+from wizard.i18n import _
+from wizard.plan.github import folder_of
+from wizard.plan.job import GitHubArchive, Job
+from wizard.project import read_project
+from wizard.project.model import GitHubPackage, Needs, Package
+from wizard.setup.context import SetupContext
+from wizard.setup.download import fetch
+from wizard.setup.failures import explained
+from wizard.setup.network_errors import network_explained
+from wizard.setup.source_archives import read_source
+from wizard.setup.transaction import Place
+
+SERVER = "https://github.com"
+_MOST_MEGABYTES = 200
+_LARGEST_UNPACKED = 1 << 30
+_NOT_INSTALLED = re.compile(r"tests?|docs?|examples?|scripts|benchmarks?|demos?|setup")
+
+
+@dataclass
+class GitHubReading:
+    """What the look-up has learned of a project's packages on GitHub."""
+
+    archives: list[GitHubArchive] = field(default_factory=list)
+    requirements: list[Package] = field(default_factory=list)
+    """What those need from the package index."""
+    failures: dict[GitHubPackage, str] = field(default_factory=dict)
+    """Why each of the others cannot be had."""
+
+
+def read_github(context: SetupContext, needs: Needs) -> GitHubReading:
+    """Download and read each package. A failure stops nothing, since many networks cannot reach GitHub."""
+    reading = GitHubReading()
+    imported = {each.module for each in needs.imports}
+    for package in needs.from_github:
+        with explained(), contextlib.ExitStack() as cleanup:
+            scratch = context.local.changes.temporary_folder()
+            cleanup.callback(context.local.changes.delete, scratch)
+            path = os.path.join(scratch, "archive.zip")
+            try:
+                sha256 = _download(context, package, path)
+                modules = _modules(path, package, imported)
+                reading.requirements += _requirements(context, path, package, os.path.join(scratch, "lists"))
+                reading.archives.append(GitHubArchive(package, sha256, os.path.getsize(path), modules))
+            except SetupError as failure:
+                reading.failures[package] = str(failure)
+            except (ArchiveError, zipfile.BadZipFile):
+                reading.failures[package] = _("What arrived is not a usable ZIP file.")
+    return reading
+
+
+def install_archives(context: SetupContext, place: Place, job: Job) -> None:
+    """Unpack the modules of each archive that is not there yet. It must be the very file that the look-up read."""
+    for archive in job.github:
+        folder = folder_of(job, archive)
+        if context.target.list_folder(folder):
+            continue
+        package = archive.package
+        pin = Pin("tensorflow", package.name, package.revision, f"{archive.stem}.zip", archive.sha256, archive.size)
+        fetch(context, [pin], context.downloads, _address(package))
+        file = context.target.reach(context.local.path.join(context.downloads, pin.file))
+        rules = dict.fromkeys(map(_members_of, archive.modules), r"\1")
+        with place.changing() as staging:
+            context.target.changes.unpack(file, staging.staged(folder), rules, _LARGEST_UNPACKED)
+
+
+def _address(package: GitHubPackage) -> str:
+    return f"{SERVER}/{package.repository}/archive/{package.revision}.zip"
+
+
+def _download(context: SetupContext, package: GitHubPackage, path: str) -> str:
+    """Save the archive, and give its SHA-256."""
+    digest = hashlib.sha256()
+    with (
+        network_explained(),
+        context.sources() as sources,
+        sources.client.stream("GET", _address(package)) as response,
+        open(path, "wb") as file,
+    ):
+        for chunk in response.raise_for_status().iter_bytes():
+            context.stop_if_cancelled()
+            digest.update(chunk)
+            file.write(chunk)
+            if file.tell() > _MOST_MEGABYTES * 10**6:
+                raise SetupError(_("It is larger than {size} MB.").format(size=_MOST_MEGABYTES))
+    return digest.hexdigest()
+
+
+def _modules(path: str, package: GitHubPackage, imported: Collection[str]) -> tuple[str, ...]:
+    """List the modules that pip would probably install, as paths in the repository without .py."""
+    with zipfile.ZipFile(path) as zipped:
+        files = [name.partition("/")[2] for name in zipped.namelist()]
+    modules = tuple(dict.fromkeys(_modules_among(files, package, imported)))
+    if not modules or not read_source(path).is_plain_python:
+        raise SetupError(_("It is not plain Python that can be used without building it."))
+    return modules
+
+
+def _modules_among(files: list[str], package: GitHubPackage, imported: Collection[str]) -> Iterator[str]:
+    pattern = re.compile(rf"({_home(package)}(?:src/)?(\w+))(/__init__|/.+|)\.py")
+    for path, module, rest in (match.groups() for match in map(pattern.fullmatch, files) if match):
+        is_usual = rest == "/__init__" and not _NOT_INSTALLED.fullmatch(module)
+        if is_usual or module in imported or package.is_named_like(module):
+            yield path
+
+
+def _requirements(context: SetupContext, path: str, package: GitHubPackage, folder: str) -> tuple[Package, ...]:
+    """Read what the package declares that it needs."""
+    rules = {rf"[^/]+/{_home(package)}(setup\.py|setup\.cfg|pyproject\.toml|requirements\.txt)": r"\1"}
+    context.local.changes.unpack(path, folder, rules, _LARGEST_UNPACKED)
+    if "requirements" not in context.local.read_text(os.path.join(folder, "setup.py")):
+        context.local.changes.delete(os.path.join(folder, "requirements.txt"))  # pip would not read it either
+    try:
+        return read_project(folder).packages
+    except InputError:
+        return ()
+
+
+def _home(package: GitHubPackage) -> str:
+    """Give the pattern for the start of the paths of a package's files in its repository."""
+    return re.escape(f"{package.folder}/") if package.folder else ""
+
+
+def _members_of(module: str) -> str:
+    """Give the pattern for a module's files in the archive. Its group is their path from the module's name on."""
+    parent, slash, name = module.rpartition("/")
+    return rf"[^/]+/{re.escape(parent + slash)}({name}(?:\.py|/.+))"

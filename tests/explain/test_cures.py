@@ -395,3 +395,28 @@ def test_a_list_that_pip_cannot_read_leads_to_the_projects_environment():
 
 def test_a_missing_program_of_python_m_gets_its_package():
     assert "add --python python streamlit" in str(explained("/env/bin/python: No module named streamlit\n$ ls").advice)
+
+
+FRAME = 'Traceback (most recent call last):\n  File "a.py", line 1, in <module>\n'
+SECOND_FRAME = '  File "model.py", line 3, in <module>\n'
+
+
+@pytest.mark.parametrize(
+    ("alone", "in_project", "error"),
+    [
+        (FRAME, SECOND_FRAME, "ImportError: cannot import name 'ops' from 'keras' (unknown location)"),
+        (FRAME, SECOND_FRAME, "ModuleNotFoundError: No module named 'keras_applications'"),
+        (
+            "",
+            "Collecting absl-py==2.1.0 (from -r requirements.txt (line 1))\n",
+            "ERROR: No matching distribution found for tensorflow-macos==2.16.2",
+        ),
+    ],
+)
+def test_a_log_that_shows_a_project_gets_its_set_up_first(alone, in_project, error):
+    def first_commands(log):
+        explanation = explained(log)
+        return advise(explanation.findings, situation_in_log(explanation))[0].advice.commands
+
+    assert first_commands(alone + in_project + error) == ("tf-gpu-wizard setup --project .",)
+    assert first_commands(alone + error) != ("tf-gpu-wizard setup --project .",)

@@ -91,3 +91,9 @@ def test_a_version_that_is_asked_for_outranks_the_age(folder):
 def test_keras_code_from_before_tensorflow_2_stays_on_1_where_no_later_cuda_is_to_be_had(folder, day, release):
     root = folder({"train.py": "import keras\nkeras.Model(input=a, output=b)"})
     assert plan_needs(scan(Ubuntu().fit_card(RTX_2070)), read_project(dated(root, day))).plan.release == release
+
+
+def test_code_from_before_tensorflow_2_does_not_skip_ahead_over_the_releases_that_it_rules_out(folder):
+    code = "import keras\nkeras.backend.get_session(), keras.utils.to_categorical"
+    needs = read_project(dated(folder({"train.py": code}), "2019-01-13"))
+    assert plan_needs(scan(Ubuntu().fit_card(RTX_2070)), needs).plan.release == (1, 15)

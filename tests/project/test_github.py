@@ -59,3 +59,8 @@ def test_a_well_known_module_gets_a_fixed_commit_unless_the_project_says_otherwi
     (fork,) = read({"README.md": "pip install git+https://github.com/lab/keras-contrib"}).from_github
     assert fork.repository == "lab/keras-contrib"
     assert read({"keras_contrib/__init__.py": ""}).from_github == ()
+
+
+def test_a_readmes_link_counts_only_if_it_is_named_like_a_missing_module(read):
+    text = "Needs [the gym](https://github.com/lab/DoomGym). See also https://github.com/lab/numpy."
+    assert taken(read({"README.md": text, "a.py": "import doomgym, numpy"})) == [("doomgym", "lab/DoomGym", "HEAD", "")]

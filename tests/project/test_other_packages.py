@@ -207,3 +207,18 @@ def test_a_listed_package_that_a_call_needs_counts_as_used(read):
 
 def test_a_package_that_has_ended_holds_tensorflow_at_a_release_that_it_can_import(read):
     assert newest(read({"app.py": "import tflearn"})) == "2.10.1"
+
+
+@pytest.mark.parametrize(
+    ("files", "packages"),
+    [
+        ({"a.py": "import matplotlib\nmatplotlib.use('Qt5Agg')"}, ["matplotlib", "pyqt5"]),
+        ({"a.py": "import matplotlib\nmatplotlib.use('Agg')"}, ["matplotlib"]),
+        ({"a.py": "import pandas\nscores.to_excel(path)"}, ["openpyxl", "pandas"]),
+        ({"a.py": "from fastapi import UploadFile"}, ["fastapi", "python-multipart", "uvicorn"]),
+        ({"test_model.py": "import sklearn", "tests/test_a.py": "import pytest"}, ["scikit-learn"]),
+        ({"a.py": "import glove", "README.md": "pip install glove-python twine"}, ["glove-python"]),
+    ],
+)
+def test_what_no_list_names_is_installed_if_the_program_needs_it(read, files, packages):
+    assert sorted(lines(read({"model.py": TENSORFLOW, **files}).packages)) == packages

@@ -106,3 +106,13 @@ def test_it_takes_the_place_of_the_indexs_unless_another_package_needs_that(
     publish({"tqdm/__init__.py": "print('GitHub')"})
     _status, said = set_up(wizard, project("git+https://github.com/some-lab/tqdm@v1", other, code="import tqdm"))
     assert (prints(lab, "import tqdm"), "Another package needs the one from" in said) == (origin, bool(other)), said
+
+
+def test_a_submodule_whose_folder_is_empty_is_imported_by_that_folders_name(lab, wizard, project, publish):
+    publish({"processor.py": "SIZE = 3"}, "HEAD")
+    folder = project(code="from midi.processor import SIZE; print(SIZE)")
+    (folder / ".gitmodules").write_text('[submodule "a"]\n\tpath = midi\n\turl = git@github.com:some-lab/tunes.git\n')
+    (folder / "midi").mkdir()
+    status, said = set_up(wizard, folder)
+    assert status == 0, said
+    assert subprocess.check_output([lab.prefix / "bin/python", folder / "train.py"], text=True) == "3\n"

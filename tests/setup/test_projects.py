@@ -263,7 +263,9 @@ def test_a_package_that_has_only_sources_takes_a_later_one_sooner_than_be_left_o
     assert "install scripts: games 0.22\n" in wizard("setup", "--project", project("games"), "--no-extras")[1]
 
 
-@pytest.mark.parametrize(("more", "is_built"), [("", True), (", ext_modules=[fast]", False)])
+@pytest.mark.parametrize(
+    ("more", "is_built"), [("", True), (", description='A compiler'", True), (", ext_modules=[fast]", False)]
+)
 def test_c_files_that_are_only_data_need_no_compiler(lab, wizard, project, monkeypatch, more, is_built):
     offer_build_tools(lab)
     files = {"setup.py": f"setup(packages=['maths']{more})", "maths/template.c": ""}
@@ -394,3 +396,17 @@ def test_a_source_that_fails_to_build_is_left_out_and_the_rest_is_set_up(lab, wi
     assert (status, "while building brittle: FileNotFoundError" in said) == (2, True), said
     assert wizard("undo", "--yes")[0] == 0
     assert lab.files() == before
+
+
+@pytest.mark.parametrize(("code", "status"), [("import tensorflow", 0), ("import plots", 2)])
+def test_a_listed_package_that_cannot_be_had_stops_set_up_only_if_it_is_imported(lab, wizard, project, code, status):
+    offer(lab, "plots", "1.0", requires=["absent"])
+    found, said = set_up(wizard, project("plots==1.0", code=code))
+    assert (found, "plots is left out" in said) == (status, status == 0), said
+
+
+def test_a_file_whose_name_holds_no_proper_version_is_passed_over(lab, wizard, project):
+    offer(lab, "counter", "0.1")
+    misnamed = unlisted(lab, lab.mirror.add_source("tensorflow", "counter", "0.1-190624", {}), "2019-06-24")
+    status, said = set_up(wizard, project("counter"))
+    assert (status, installed(lab.prefix)["counter"], lab.mirror.starts_of(misnamed.file)) == (0, "0.1", []), said

@@ -118,7 +118,7 @@ def test_a_project_from_the_drop_to_jupyterlab_in_its_folder(open_wizard, lab, t
     user.sees(lab.mirror.index, "Look up the exact versions")
     assert lab.mirror.requests == []
     user.presses("Look up the exact versions", "Install")
-    user.sees("do not start", "no libGL")
+    user.sees("do not work", "no libGL")
     user.presses("Run the live test")
     user.sees_the_proof("RTX 3060")
     user.presses("Open JupyterLab")

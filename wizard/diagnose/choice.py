@@ -83,8 +83,8 @@ def choose_for_project(
     if not newest_then or usual.recipe is None:
         return usual
     oldest = _OLDEST_FOR_AGE[software_os(snapshot.os)]
-    if usual.build.release < oldest and parse(newest_then) <= _LAST_OF_1:
-        oldest = _LAST_OF_1  # Keras code of that time often fails on TensorFlow 2, whose CUDA here is no newer
+    if oldest not in releases and parse(newest_then) <= _LAST_OF_1:
+        oldest = _LAST_OF_1  # Keras code of that time often fails on 2.0 to 2.3, and on releases of years later
     first = max(parse(newest_then), oldest)
     for release in sorted(each for each in releases if first <= each < usual.build.release):
         choice = choose_release(snapshot, spec, releases=[release])

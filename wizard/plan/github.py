@@ -1,6 +1,5 @@
 """A project's packages from GitHub. They are unpacked and never built, so none of their code runs during set-up."""
 
-import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -29,9 +28,7 @@ class TakeFromGitHub(PlannedChange):
 def with_archives(job: Job, archives: Sequence[GitHubArchive]) -> Job:
     """Give the job that also unpacks these, and lets programs import their modules."""
     modules = [
-        path_within(job.os, folder_of(job, archive), posixpath.basename(module))
-        for archive in archives
-        for module in archive.modules
+        path_within(job.os, folder_of(job, archive), name) for archive in archives for name, _path in archive.modules
     ]
     download = job.size.download + sum(archive.size for archive in archives)
     job = replace(

@@ -40,8 +40,8 @@ class GitHubArchive:
     package: GitHubPackage
     sha256: str
     size: int
-    modules: tuple[str, ...]
-    """Their paths in the repository, without .py."""
+    modules: tuple[tuple[str, str], ...]
+    """Each one's name, and its path in the repository without .py. An empty path is the whole repository."""
 
     @property
     def stem(self) -> str:

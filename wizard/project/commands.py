@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 
 from wizard.project import conda, requirements
-from wizard.project.model import Place
+from wizard.project.model import Place, Source
 from wizard.project.notes import Include, Notes
 from wizard.project.prose import read_readme
 
@@ -16,15 +16,18 @@ _OTHER_OPTIONS_WITH_VALUE = (
     "--progress-bar", "--timeout", "--default-timeout", "--proxy", "--cache-dir", "--python", "--use-feature",
     "--use-deprecated", "--root-user-action", "--retries", "-n", "--name", "-p",
 )  # fmt: skip
+_GITHUB_LINK = re.compile(r"https://github\.com/[\w-]+/[\w.-]*\w", re.ASCII)
 _IMAGE = re.compile(r"\s*FROM\s+(?:--\S+\s+)*(?:\S+/)?(tensorflow/tensorflow|python):([0-9]+\.[0-9.]*[0-9])", re.I)
 
 
 def read_instructions(notes: Notes) -> None:
     """Read a Dockerfile, script or README for TensorFlow's version. The rest may be for other systems or tools."""
     found = Notes(notes.file)
+    links: list[Source] = []
     for number, line in requirements.logical_lines(notes.text):
         place = Place(notes.file, number)
         add_command(found, line, place)
+        links += (Source("url", f"git+{link}", place) for link in _GITHUB_LINK.findall(line))
         image = _IMAGE.match(line)
         if image and image[1].lower() == "python":
             notes.add_python(image[2], "hint", place)
@@ -32,7 +35,7 @@ def read_instructions(notes: Notes) -> None:
             found.add_requirement(f"tensorflow=={image[2]}", place)
     notes.packages += [each for each in found.packages if each.specifier and each.name.startswith("tensorflow")]
     notes.mentioned += [each for each in found.packages if each.origin == "pip" and not each.url]
-    notes.mentioned_sources += found.sources
+    notes.mentioned_sources += [*found.sources, *links]
     if not notes.packages and notes.file.lower().startswith("readme"):
         read_readme(notes)
 

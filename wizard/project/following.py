@@ -9,7 +9,7 @@ from wizard.project.reading import Reading
 from wizard.project.repository import MAKES_IT_INSTALLABLE, Above, folders_above
 from wizard.project.walk import list_files
 
-_NAME_PACKAGES = ("instructions", "requirements")
+_NAME_PACKAGES = ("instructions", "requirements", "submodules")
 
 
 def read_imported(reading: Reading, entries: list[str]) -> list[str]:

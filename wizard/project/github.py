@@ -8,6 +8,7 @@ from packaging.utils import canonicalize_name
 
 from wizard.catalog.table import read_table
 from wizard.project.model import GitHubPackage, Import, Source
+from wizard.project.notes import Notes
 from wizard.project.pins import TENSORFLOW
 
 _PART = r"\w[\w.+-]*"
@@ -36,6 +37,16 @@ def github_packages(
         if not TENSORFLOW.fullmatch(each.name):
             found.setdefault(each.name, each)
     return tuple(found.values())
+
+
+def read_submodules(notes: Notes) -> None:
+    """Read .gitmodules. A ZIP file and a plain clone leave those folders empty, and the code imports them by name."""
+    for section in notes.text.split("[submodule"):
+        path = re.search(r"\bpath *= *(?:.*/)?([\w.-]+)", section)
+        address = re.search(r"\burl *= *(\S+)", section)
+        if path and address:
+            source = Source("url", f"git+{address[1]}#egg={path[1]}", notes.place_of(address[0]))
+            notes.mentioned_sources.append(source)
 
 
 def _packages_at(sources: Iterable[Source]) -> Iterator[GitHubPackage]:

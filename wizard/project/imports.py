@@ -73,12 +73,12 @@ def outside_imports(
 
 
 def _package_of(module: str, listed: Collection[str]) -> str:
-    """Name a module's package. An unknown module has one only if the project itself lists that name."""
+    """Name a module's package. An unknown module has one only if the project itself lists a name like it."""
     known = known_packages().get(module, ())
     name = canonicalize_name(module)
     candidates = (*known, name, f"python-{name}", f"py{name}", f"{name}-python")
-    with_hyphens = (each for each in sorted(listed) if each.replace("-", "") == name)
-    return next((each for each in candidates if each in listed), known[0] if known else next(with_hyphens, ""))
+    alike = (each for each in sorted(listed) if each.replace("-", "") == name or f"-{name}-" in f"-{each}-")
+    return next((each for each in candidates if each in listed), known[0] if known else next(alike, ""))
 
 
 class _OwnModules:

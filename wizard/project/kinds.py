@@ -6,7 +6,7 @@ from typing import Literal
 FileKind = Literal[
     "toml-lock", "pipfile-lock", "yaml-lock", "pyproject", "pipfile", "requirements", "constraints", "setup.py",
     "setup.cfg", "pixi", "yaml", "python-version", "text", "notebook", "code", "instructions",
-    "exported-lock", "hdf5", "keras", "saved-model",
+    "exported-lock", "hdf5", "keras", "saved-model", "submodules",
 ]  # fmt: skip
 """A "yaml" or "text" file is read only if its content shows that it lists packages."""
 PACKAGE_LISTS: tuple[FileKind, ...] = ("requirements", "pyproject", "pipfile", "setup.py", "pixi")
@@ -30,6 +30,7 @@ _PATTERNS: dict[FileKind, str] = {
     "text": r".*\.txt|.*conda.*\.lock",
     "hdf5": r".*\.(h5|hdf5)",
     "keras": r".*\.keras",
+    "submodules": r"\.gitmodules",
     "saved-model": r"saved_model\.pb",
 }
 _KINDS = list(_PATTERNS)
@@ -39,7 +40,8 @@ _LISTS_TENSORFLOW = re.compile(
 )
 _NAMES_TENSORFLOW = re.compile(r"^tensorflow(-gpu)?[ \t]*$", re.M)
 _CONDA_DEPENDENCIES = re.compile(r"^ *dependencies *:\s*(#.*\s*)*[-\[]", re.M)
-_SIDE_FILE = re.compile(r"(.*/)?(tests?|docs?)/.*|(.*/)?(test_[^/]*|[^/]*_test|conftest)\.py")
+_SIDE_FILE = re.compile(r"(.*/)?(tests?|docs?)/.*|(.*/)?conftest\.py")
+"""Elsewhere, a file such as test_model.py is mostly the script that tries the trained model."""
 
 
 def kind_by_name(file: str) -> FileKind | None:

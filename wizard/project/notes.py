@@ -39,7 +39,7 @@ class Notes:
     mentioned: list[Package] = field(default_factory=list)
     """The packages in an instruction's pip commands. They count only if the code imports them."""
     mentioned_sources: list[Source] = field(default_factory=list)
-    """The addresses in those commands."""
+    """The addresses in those commands, and the repositories that the text links to."""
     evidence: list[Evidence] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
     includes: list[Include] = field(default_factory=list)

@@ -12,6 +12,7 @@ from wizard.catalog.package_names import Need, needs_by_name
 from wizard.project.code_text import attribute_pattern, is_guarded, without_comments_and_strings
 from wizard.project.kinds import is_side_file
 from wizard.project.model import Evidence, Package, Place
+from wizard.project.package_idioms import IDIOMS, IN_STRINGS
 from wizard.project.specifiers import overlap
 
 
@@ -22,46 +23,6 @@ class Imported(NamedTuple):
     alias: str
     target: str
     place: Place
-
-
-class _Idiom(NamedTuple):
-    """A way of calling a package, which no table of names can list."""
-
-    module: str
-    """What the project must import for it to count."""
-    sign: str
-    """A text to look for before the slower pattern."""
-    pattern: re.Pattern[str]
-    need: Need
-
-
-_FOUR_VALUES = r"(?m)^[ \t]*(?:[\w.]+, *){3}[\w.]+ *= *[\w.]*env\w*\.step\("
-_THREE_FROM_CONTOURS = r"(?m)^[ \t]*\(?\w+, *\w+, *\w+\)? *= *cv2?\.findContours\("
-_LOADS_OBJECT = r"\b(?:np|numpy)\.load\((?:(?!allow_pickle)[^\n]){0,200}\)\.item\(\)"
-_IDIOMS = (
-    _Idiom("gym", ".step(", re.compile(_FOUR_VALUES), Need("gym<0.26")),
-    _Idiom("gym", "env.seed(", re.compile(r"env\.seed\("), Need("gym<0.26")),
-    _Idiom("gym", "env.render(", re.compile(r"env\.render\("), Need("pygame")),
-    _Idiom("pandas", ".as_matrix(", re.compile(r"\.as_matrix\("), Need("pandas<1", "<2.8")),
-    _Idiom("pandas", ".ix[", re.compile(r"\.ix\["), Need("pandas<1", "<2.8")),
-    _Idiom("pandas", "ignore_index", re.compile(r"\.append\(.{0,200}ignore_index"), Need("pandas<2", "<2.18")),
-    _Idiom("PIL", ".textsize(", re.compile(r"\.textsize\("), Need("pillow<10")),
-    _Idiom("PIL", "font.getsize(", re.compile(r"font\.getsize\("), Need("pillow<10")),
-    _Idiom("yaml", "yaml.load(", re.compile(r"(?<![\w.])yaml\.load\([\w.]+(?:\(\))?\)"), Need("pyyaml<6", "<2.16")),
-    _Idiom("numpy", ").item()", re.compile(_LOADS_OBJECT), Need("numpy<1.16.3", "<2.4")),
-    _Idiom("cv2", "findContours(", re.compile(_THREE_FROM_CONTOURS), Need("opencv-python<4", "<2.12")),
-    _Idiom("gensim", ".wv.", re.compile(r"\.wv\.(?:vocab|index2word)\b"), Need("gensim<4", "<2.10")),
-)
-_BOX2D = re.compile(r"""["'](?:LunarLander|BipedalWalker|CarRacing)\w*-v[0-9]""")
-_ATARI = re.compile(r"""["'](?:Pong|Breakout|SpaceInvaders|MsPacman|\w+(?:NoFrameskip|Deterministic))-v[04]""")
-_FOR_BOX2D = (Need("box2d"), Need("pygame"))
-_FOR_ATARI = (Need("atari-py"), Need("atari-py<0.2.7", "<2.14"), Need("gym<0.20"), Need("opencv-python"))
-"""Later versions come without the games themselves."""
-_GAMES: dict[str, dict[re.Pattern[str], tuple[Need, ...]]] = {
-    "gym": {_BOX2D: _FOR_BOX2D, _ATARI: _FOR_ATARI},
-    "gymnasium": {_BOX2D: _FOR_BOX2D},
-}
-"""gym and gymnasium leave out the packages that these games need."""
 
 
 class _Use(NamedTuple):
@@ -84,8 +45,7 @@ class PackageUses:
         for each in imported:
             for name, need in _needs_of(each.name):
                 self._first.setdefault(need, _Use(name, each.place, name.partition(".")[0]))
-        if "-v" in source:
-            self._add_games(source, place_of_line)
+        self._add_named_in_strings(source, place_of_line)
         variables = {each.alias: each.target for each in imported}
         # Cleaning takes most of the time, and is needed only where there may be something new.
         if all(need in self._first for need, *_rest in _found(source, variables)):
@@ -95,13 +55,12 @@ class PackageUses:
             if need not in self._first and not is_guarded(text, position):
                 self._first[need] = _Use(name, place_of_line(text.count("\n", 0, position)), module)
 
-    def _add_games(self, source: str, place_of_line: Callable[[int], Place]) -> None:
-        module = "gymnasium" if "gymnasium" in source else "gym"
-        for pattern, needs in _GAMES[module].items():
-            if game := pattern.search(source):
-                use = _Use(game[0][1:], place_of_line(source.count("\n", 0, game.start()) + 1), module)
-                for need in needs:
-                    self._first.setdefault(need, use)
+    def _add_named_in_strings(self, source: str, place_of_line: Callable[[int], Place]) -> None:
+        other_gym = "gym" if "gymnasium" in source else "gymnasium"
+        for idiom in IN_STRINGS:
+            if idiom.module != other_gym and idiom.sign in source and (match := idiom.pattern.search(source)):
+                place = place_of_line(source.count("\n", 0, match.start()) + 1)
+                self._first.setdefault(idiom.need, _Use(match[0].lstrip("\"'")[-40:], place, idiom.module))
 
     def settled(self, modules: Collection[str], listed: Sequence[Package]) -> list[tuple[Package, Evidence | None]]:
         """Give each need as a requirement, with what it says of TensorFlow or Python.
@@ -134,7 +93,7 @@ def _found(text: str, variables: dict[str, str]) -> Iterator[tuple[Need, str, in
         for match in pattern.finditer(text) if pattern else ():
             for name, need in _needs_of(f"{target}.{match[1]}"):
                 yield need, name, match.start(), name.partition(".")[0]
-    for idiom in _IDIOMS:
+    for idiom in IDIOMS:
         for match in idiom.pattern.finditer(text) if idiom.sign in text else ():
             yield idiom.need, match[0].strip()[-40:], match.end() - 1, idiom.module
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from wizard.decoding import decoded
 from wizard.errors import InputError
 from wizard.i18n import _
-from wizard.project import commands, environment_files, locks, notebooks, pyproject, saved_models, setup_files
+from wizard.project import commands, environment_files, github, locks, notebooks, pyproject, saved_models, setup_files
 from wizard.project.code import Code
 from wizard.project.kinds import (
     FileKind,
@@ -57,6 +57,7 @@ _TEXT_READERS: dict[FileKind, Callable[[Notes], None]] = {
     "setup.cfg": setup_files.read_setup_cfg,
     "yaml": environment_files.read_environment,
     "python-version": _read_python_version,
+    "submodules": github.read_submodules,
     "instructions": commands.read_instructions,
 }
 _MODEL_READERS: dict[FileKind, Callable[[Notes, str], None]] = {
@@ -222,7 +223,9 @@ def _with_plain_spaces(text: str) -> str:
 def _is_worth_reading(kind: FileKind, text: str) -> bool:
     if kind == "yaml":
         return is_conda_environment(text) and bool(re.search(r"python|pip|tensorflow|keras", text))
-    return lists_tensorflow(text) if kind == "text" else "tensorflow" in text.lower() or "pip install" in text
+    if kind == "text":
+        return lists_tensorflow(text)
+    return any(sign in text.lower() for sign in ("tensorflow", "pip install", "github.com"))
 
 
 def _unread(file: str, error: Exception) -> Unread:

@@ -51,7 +51,7 @@ def read_github(context: SetupContext, needs: Needs) -> GitHubReading:
             path = os.path.join(scratch, "archive.zip")
             try:
                 sha256 = _download(context, package, path)
-                modules = _modules(path, package, imported)
+                modules = tuple(_modules(path, package, imported).items())
                 reading.requirements += _requirements(context, path, package, os.path.join(scratch, "lists"))
                 reading.archives.append(GitHubArchive(package, sha256, os.path.getsize(path), modules))
             except SetupError as failure:
@@ -71,7 +71,7 @@ def install_archives(context: SetupContext, place: Place, job: Job) -> None:
         pin = Pin("tensorflow", package.name, package.revision, f"{archive.stem}.zip", archive.sha256, archive.size)
         fetch(context, [pin], context.downloads, _address(package))
         file = context.target.reach(context.local.path.join(context.downloads, pin.file))
-        rules = dict.fromkeys(map(_members_of, archive.modules), r"\1")
+        rules = {_members_of(path): rf"{name}\1" for name, path in archive.modules}
         with place.changing() as staging:
             context.target.changes.unpack(file, staging.staged(folder), rules, _LARGEST_UNPACKED)
 
@@ -98,22 +98,28 @@ def _download(context: SetupContext, package: GitHubPackage, path: str) -> str:
     return digest.hexdigest()
 
 
-def _modules(path: str, package: GitHubPackage, imported: Collection[str]) -> tuple[str, ...]:
-    """List the modules that pip would probably install, as paths in the repository without .py."""
+def _modules(path: str, package: GitHubPackage, imported: Collection[str]) -> dict[str, str]:
+    """Give the path in the repository, without .py, of each module that pip would probably install.
+
+    A repository that lacks the module for which it is wanted is that module itself, as a submodule is.
+    """
     with zipfile.ZipFile(path) as zipped:
-        files = [name.partition("/")[2] for name in zipped.namelist()]
-    modules = tuple(dict.fromkeys(_modules_among(files, package, imported)))
+        files = [name.partition("/")[2] for name in zipped.namelist() if name.endswith(".py")]
+    modules = dict(_modules_among(files, package, imported))
+    wanted = next(filter(package.is_named_like, sorted(imported)), None)
+    if files and wanted and wanted not in modules:
+        modules = {wanted: package.folder}
     if not modules or not read_source(path).is_plain_python:
         raise SetupError(_("It is not plain Python that can be used without building it."))
     return modules
 
 
-def _modules_among(files: list[str], package: GitHubPackage, imported: Collection[str]) -> Iterator[str]:
+def _modules_among(files: list[str], package: GitHubPackage, imported: Collection[str]) -> Iterator[tuple[str, str]]:
     pattern = re.compile(rf"({_home(package)}(?:src/)?(\w+))(/__init__|/.+|)\.py")
     for path, module, rest in (match.groups() for match in map(pattern.fullmatch, files) if match):
         is_usual = rest == "/__init__" and not _NOT_INSTALLED.fullmatch(module)
         if is_usual or module in imported or package.is_named_like(module):
-            yield path
+            yield module, path
 
 
 def _requirements(context: SetupContext, path: str, package: GitHubPackage, folder: str) -> tuple[Package, ...]:
@@ -133,7 +139,6 @@ def _home(package: GitHubPackage) -> str:
     return re.escape(f"{package.folder}/") if package.folder else ""
 
 
-def _members_of(module: str) -> str:
-    """Give the pattern for a module's files in the archive. Its group is their path from the module's name on."""
-    parent, slash, name = module.rpartition("/")
-    return rf"[^/]+/{re.escape(parent + slash)}({name}(?:\.py|/.+))"
+def _members_of(path: str) -> str:
+    """Give the pattern for a module's files in the archive. Its group is what follows the module's name."""
+    return rf"[^/]+/{re.escape(path)}(\.py|/.+)" if path else r"[^/]+(/.+)"

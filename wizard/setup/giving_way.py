@@ -11,8 +11,12 @@ def yielding_in(culprits: list[Wanted], conflict: Conflict, problem: Problem) ->
     if constraints := [each for each in pinned if each.is_constraint]:
         return constraints
     needed = {each.names[1] for each in conflict.dependencies}
-    if not pinned or (len(pinned) > 1 and not problem.is_frozen):
-        return [each for each in culprits if not each.is_listed and each.name not in needed]
+    unneeded = [each for each in culprits if each.name not in needed]
+    inferred = [each for each in unneeded if not each.is_listed]
+    if not pinned:
+        return inferred or [each for each in unneeded if not each.is_imported]
+    if len(pinned) > 1 and not problem.is_frozen:
+        return inferred
     return sorted(pinned, key=lambda each: (each.is_imported, each.name not in needed))
 
 

@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 import httpx2
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from packaging.utils import parse_sdist_filename, parse_wheel_filename
+from packaging.utils import canonicalize_name, parse_sdist_filename, parse_wheel_filename
 from packaging.version import Version as Release
 
 from wizard.catalog.pins import Pin
@@ -81,7 +81,7 @@ class Index:
         """List a package's files; none where the index does not know it."""
         if name not in self._pages:
             with self._sources.asking("index"):
-                self._pages[name] = list(_usable_files(self._records(name)))
+                self._pages[name] = list(_usable_files(name, self._records(name)))
         return self._pages[name]
 
     def pin(self, name: str, version: str, platform: Platform) -> Pin | None:
@@ -139,14 +139,15 @@ class _HtmlPage(HTMLParser):
         self.records.append(record)
 
 
-def _usable_files(records: Iterable[dict[str, Any]]) -> Iterator[IndexFile]:
+def _usable_files(name: str, records: Iterable[dict[str, Any]]) -> Iterator[IndexFile]:
     for record in records:
         file = record["filename"]
         try:
-            version = parse_wheel_filename(file)[1] if file.endswith(".whl") else parse_sdist_filename(file)[1]
+            named, version = parse_wheel_filename(file)[:2] if file.endswith(".whl") else parse_sdist_filename(file)
         except ValueError:  # an egg, an installer, or a version of the old kind
             continue
-        if is_file_name(file):
+        # A hyphen in an old version, as in thop-0.0.22-1906241147, would make the rest of it a part of the name.
+        if is_file_name(file) and named == canonicalize_name(name):
             yield IndexFile(
                 file=file,
                 version=version,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from packaging.requirements import InvalidRequirement, Requirement
 
 _TO_COMPILE = re.compile(r"(?!.*/(docs?|examples?|tests?)/).*\.(c|cc|cpp|cu|pyx|rs|f90)")
-_COMPILING = re.compile(rb"(?i)extension|ext_modules|_ext\b|cffi|cython|make\b|rust|compiler|numpy\.distutils")
+_COMPILING = re.compile(rb"(?i)extension|ext_modules|_ext\b|cffi|cython|make\b|rust|ccompiler|numpy\.distutils")
 _CUT_VERSION = re.compile(r"[<>=][0-9.]*[0-9]\.(?:,|\s|$)")
 _LARGEST_LIST = 1 << 20
 

@@ -1,5 +1,7 @@
 """A companion of TensorFlow that is missing, or in whose code an error was raised."""
 
+from functools import partial
+
 from wizard.diagnose import codes
 from wizard.diagnose.causes import installing
 from wizard.diagnose.findings import Finding
@@ -71,6 +73,10 @@ def _not_installed(seen: RuleInput) -> Finding | None:
     module = _named_in_match(seen)
     if module is None or module in _HAVE_OWN_RULES:
         return None
+    return _missing(module, seen)
+
+
+def _missing(module: str, seen: RuleInput) -> Finding:
     start, _end = seen.span
     is_project = has_several_program_frames(seen.text, start)
     cause = installing.PROJECTS_COMPANION_MISSING if is_project else installing.COMPANION_MISSING
@@ -84,7 +90,7 @@ RULES = (
     # TensorFlow brought these two up to 2.1 and 2.10. They still install beside a later one.
     *(
         LogRule(
-            installing.COMPANION_MISSING(name=f"keras-{name}"),
+            partial(_missing, f"keras_{name}"),
             f"No module named 'keras_{name}'",
             unless=IMPORTING_EITHER,
             from_program=True,

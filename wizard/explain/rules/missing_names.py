@@ -14,6 +14,7 @@ from wizard.explain.rules.other_releases import (
     keras_finding,
     tensorflow_finding,
 )
+from wizard.explain.rules.project_first import if_from_several_files
 from wizard.explain.rules.rule import IMPORTING_EITHER, LogRule, RuleInput
 from wizard.versions import Version
 
@@ -66,6 +67,13 @@ def _wanted_name(missing: str, seen: RuleInput) -> str:
 
 def judged(missing: str, seen: RuleInput) -> Finding | None:
     """The finding for a name, or None where the table does not put its absence down to the release."""
+    finding = _looked_up(missing, seen)
+    if finding and finding.cause in (programs.KERAS_TOO_OLD, programs.TENSORFLOW_TOO_OLD):
+        return if_from_several_files(finding, seen)
+    return finding
+
+
+def _looked_up(missing: str, seen: RuleInput) -> Finding | None:
     wanted = _wanted_name(missing, seen)
     listed, releases = releases_with(wanted) or ("", frozenset())
     # The package keras may be of another age than TensorFlow, so the log's Python says nothing about it.

@@ -1,9 +1,12 @@
 """A package that goes with TensorFlow, and that an installer does not find for this Python and system."""
 
+from functools import partial
+
 from wizard.catalog.builds import last_on_windows, last_with_keras_2
 from wizard.diagnose.causes import installing
 from wizard.diagnose.findings import Finding
 from wizard.explain.rules.installing import FOUND_NO, OFFLINE, is_for_project
+from wizard.explain.rules.project_first import if_from_list
 from wizard.explain.rules.rule import LogRule, RuleInput
 from wizard.versions import parse, show
 
@@ -20,7 +23,7 @@ _ANY_OTHER = "{" + "|".join(_OTHER_COMPANIONS) + "}"
 def _not_found(finding: Finding, *names: str) -> LogRule:
     """The rule for these packages. Their names hold TensorFlow's, which makes it seem that it is the one missing."""
     phrases = (FOUND_NO + name.replace("-", "{-|_}") for name in names)
-    return LogRule(finding, *phrases, unless=OFFLINE, disproves={"python-unsupported"})
+    return LogRule(partial(if_from_list, finding), *phrases, unless=OFFLINE, disproves={"python-unsupported"})
 
 
 def _text_for_release(seen: RuleInput) -> Finding | None:

@@ -14,22 +14,39 @@ def start(*packages):
     """Prepare this process, given the paths of its packages and modules, without .py."""
     if not any(isinstance(finder, _OwnPackages) for finder in sys.meta_path):  # a venv reads each .pth twice
         sys.meta_path.append(_OwnPackages(packages))
+        sys.meta_path.insert(0, _EmptyFolders(sys.meta_path[-1]))
 
 
 class _OwnPackages:
     """An import finder for these packages alone. It comes last, so that the project can hide nothing installed."""
 
     def __init__(self, packages):
-        self._homes = {os.path.basename(each): os.path.dirname(each) for each in packages}
+        self.homes = {os.path.basename(each): os.path.dirname(each) for each in packages}
 
     def find_spec(self, name, _path=None, _target=None):
-        if name not in self._homes:
+        if name not in self.homes:
             return None
-        home = self._homes[name]
+        home = self.homes[name]
         for package in [each for each in sys.modules if each.rpartition(".")[2] == os.path.basename(home)]:
             if os.path.realpath(home) in map(os.path.realpath, getattr(sys.modules[package], "__path__", ())):
                 return ModuleSpec(name, _Alias(f"{package}.{name}"))
         return PathFinder.find_spec(name, [home])
+
+    def invalidate_caches(self):
+        pass
+
+
+class _EmptyFolders:
+    """Keeps a submodule's empty folder from passing for the package, since Python would look no further."""
+
+    def __init__(self, own):
+        self._own = own
+
+    def find_spec(self, name, _path=None, _target=None):
+        spec = PathFinder.find_spec(name) if name in self._own.homes else None
+        folders = list((spec and spec.submodule_search_locations) or ())
+        is_empty = folders and all(os.path.isdir(each) and not os.listdir(each) for each in folders)
+        return self._own.find_spec(name) if is_empty else None
 
     def invalidate_caches(self):
         pass

@@ -6,7 +6,7 @@ from tests.project.conftest import lines, newest, notebook
 from wizard.catalog.package_names import needs_by_name
 from wizard.plan.needs_findings import project_findings
 from wizard.project import read_project
-from wizard.project.imports import known_packages
+from wizard.project.imports import known_packages, main_module_of
 from wizard.project.releases import releases_in
 
 TENSORFLOW = "import tensorflow\n"
@@ -23,6 +23,7 @@ ON_PATH = "import sys; sys.path.append('../net')\nimport blocks"
         ("import numpy as np\nx.astype(np.float)", ["numpy<1.24"]),
         ("import gym\nstate, reward, done, _ = self.env.step(action)", ["gym<0.26", "numpy<2"]),
         ("import yaml\nyaml.load(file)", ["pyyaml<6"]),
+        ("from transformers import TFAutoModel\nTFAutoModel.from_pretrained(name)", ["transformers<5"]),
         ("import numpy as np\nx.astype(np.float32), jnp.float, other.np.int", []),
         ("import numpy as np\n# np.float\nprint('np.int')", []),
         ("import numpy as np\ntry:\n    kind = np.float\nexcept AttributeError:\n    pass", []),
@@ -92,7 +93,7 @@ def test_the_table_of_names_holds_only_what_the_other_tables_know():
     needs = {need for each in needs_by_name().values() for need in each}
     assert all(releases_in(need.tensorflow) for need in needs)
     roots = {name.partition(".")[0] for name in needs_by_name()}
-    assert roots - known_packages().keys() == {"collections", "fractions", "time"}
+    assert roots - known_packages().keys() == {"collections", "fractions", "keras_contrib", "time"}
 
 
 def test_a_folder_is_read_with_the_modules_above_it_that_it_imports(folder):
@@ -222,3 +223,7 @@ def test_a_package_that_has_ended_holds_tensorflow_at_a_release_that_it_can_impo
 )
 def test_what_no_list_names_is_installed_if_the_program_needs_it(read, files, packages):
     assert sorted(lines(read({"model.py": TENSORFLOW, **files}).packages)) == packages
+
+
+def test_an_added_package_is_tested_by_its_main_module_alone():
+    assert list(map(main_module_of, ["Setuptools", "opencv-python", "rare"])) == ["setuptools", "cv2", None]

@@ -14,6 +14,7 @@ from wizard.installed_files import MARKER, EnvironmentSpec, Marker
 from wizard.plan.classroom import USUAL_PC
 from wizard.setup.flow import Phase, SetupFlow, new_environment
 from wizard.setup.offline import require_present
+from wizard.setup.problem import Wanted, with_undeclared
 from wizard.setup.project_download import spec_for_project_folder
 
 BACKEND = """
@@ -410,3 +411,8 @@ def test_a_file_whose_name_holds_no_proper_version_is_passed_over(lab, wizard, p
     misnamed = unlisted(lab, lab.mirror.add_source("tensorflow", "counter", "0.1-190624", {}), "2019-06-24")
     status, said = set_up(wizard, project("counter"))
     assert (status, installed(lab.prefix)["counter"], lab.mirror.starts_of(misnamed.file)) == (0, "0.1", []), said
+
+
+@pytest.mark.parametrize(("release", "names"), [((2, 15), set()), ((2, 16), {"tf-keras"})])
+def test_a_package_that_is_built_on_keras_2_gets_it_beside_keras_3(release, names):
+    assert {each.name for each in with_undeclared([Wanted("deepface")], release)} == {"deepface", *names}

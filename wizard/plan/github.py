@@ -47,5 +47,8 @@ def folder_of(job: Job, archive: GitHubArchive) -> str:
 def left_out(job: Job, package: GitHubPackage, reason: Words) -> Text:
     """Word the caution for a package that the wizard does not take."""
     words = N_("{name} is not taken from GitHub. {reason} If you trust it, run: {command}")
-    command = command_line(job.os, job.python, "-m", "pip", "install", package.source.address)
+    if package.source.place.file.endswith(".gitmodules"):
+        command = "git submodule update --init"
+    else:
+        command = command_line(job.os, job.python, "-m", "pip", "install", package.source.address)
     return Text(words, name=package.name, reason=reason, command=command)

@@ -33,6 +33,13 @@ def known_packages() -> dict[str, tuple[str, ...]]:
     return {row["module"]: tuple(row["packages"].split()) for row in read_table("import_names")}
 
 
+def main_module_of(package: str) -> str | None:
+    """Give the module to import as a test of a well-known package. Its others may need more, or have been dropped."""
+    name = canonicalize_name(package)
+    modules = [module for module, packages in known_packages().items() if name in packages]
+    return min(modules, key=lambda module: canonicalize_name(module) != name, default=None)
+
+
 @cache
 def is_standard(module: str) -> bool:
     """Whether some Python brings this module."""

@@ -20,6 +20,8 @@ class Idiom(NamedTuple):
 _FOUR_VALUES = r"(?m)^[ \t]*(?:[\w.]+, *){3}[\w.]+ *= *[\w.]*env\w*\.step\("
 _THREE_FROM_CONTOURS = r"(?m)^[ \t]*\(?\w+, *\w+, *\w+\)? *= *cv2?\.findContours\("
 _LOADS_OBJECT = r"\b(?:np|numpy)\.load\((?:(?!allow_pickle)[^\n]){0,200}\)\.item\(\)"
+_TRANSFORMERS_MODEL = re.compile(r"\bTF\w+\.from_pretrained\(")
+"""These are built on Keras 2, and transformers 5 has none."""
 IDIOMS = (
     Idiom("gym", ".step(", re.compile(_FOUR_VALUES), Need("gym<0.26")),
     Idiom("gym", "env.seed(", re.compile(r"env\.seed\("), Need("gym<0.26")),
@@ -36,6 +38,7 @@ IDIOMS = (
     Idiom("pandas", ".to_excel(", re.compile(r"\.to_excel\("), Need("openpyxl")),
     Idiom("pandas", ".to_markdown(", re.compile(r"\.to_markdown\("), Need("tabulate")),
     Idiom("pandas", ".to_parquet(", re.compile(r"\.to_parquet\("), Need("pyarrow")),
+    Idiom("transformers", "TF", _TRANSFORMERS_MODEL, Need("transformers<5", "<2.16")),
     Idiom("sklearn", "OneHotEncoder(", re.compile(r"OneHotEncoder\([^)]{0,80}\bsparse ?="), Need("scikit-learn<1.4")),
 )
 _BOX2D = re.compile(r"""["'](?:LunarLander|BipedalWalker|CarRacing)\w*-v[0-9]""")

@@ -49,6 +49,7 @@ _UNDECLARED = {
     "tensorflow-hub": Wanted("setuptools", "<81"),  # for pkg_resources
     "tensorflow-probability": Wanted("setuptools"),  # for distutils, from Python 3.12 on
 }
+_NEED_KERAS_2 = ("deepface", "tensorflow-probability")
 
 
 @dataclass(frozen=True)
@@ -100,11 +101,13 @@ def known_limits(release: Version) -> list[str]:
     return [name + specifier for name, specifier in limits.items()]
 
 
-def with_undeclared(wanted: Sequence[Wanted]) -> tuple[Wanted, ...]:
+def with_undeclared(wanted: Sequence[Wanted], release: Version = ()) -> tuple[Wanted, ...]:
     """Add what the wanted packages import without saying so in their metadata. A version that is asked for stands."""
     names = {each.name for each in wanted if not each.is_constraint}
     pinned = {each.name for each in wanted if each.specifier}
     needed = [_UNDECLARED[name] for name in sorted(names & _UNDECLARED.keys())]
+    if release > last_with_keras_2() and not names.isdisjoint(_NEED_KERAS_2):
+        needed.append(Wanted("tf-keras", is_listed=False))
     added = [each for each in needed if each.name not in (pinned if each.specifier else names)]
     return tuple(dict.fromkeys([*wanted, *added]))
 

@@ -115,7 +115,7 @@ def _problem(wish: ProjectWish, lock: Lock) -> Problem:
         package=lock.tensorflow.name,
         version=wish.tensorflow,
         day=recipe.date or last_day_of(recipe.release),
-        wanted=with_undeclared(wanted),
+        wanted=with_undeclared(wanted, recipe.release),
         limits=(*recipe.constraints, *libraries),
         kept={pin.name: pin.version for pin in kept},
         kept_sources=tuple(pin for pin in kept if pin.is_source),

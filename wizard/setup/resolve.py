@@ -17,7 +17,7 @@ from wizard.plan.lock import marker_with, own_wheels
 from wizard.plan.own_commands import job_command
 from wizard.plan.sizes import size_of_pins
 from wizard.plan.wishes import Addition, ProjectWish, last_day_of
-from wizard.project.imports import known_packages
+from wizard.project.imports import main_module_of
 from wizard.setup.context import SetupContext
 from wizard.setup.dated import DatedResolver
 from wizard.setup.download import network_explained
@@ -118,7 +118,7 @@ def _pin_addition(context: SetupContext, job: Job, addition: Addition) -> Job:
             return described(replace(job, requirements=()), [])
         resolved = _with_versions(solver, job, neighbours, versions, problem.platform)
     added = [pin for pin in resolved.pins if not pin.is_tool]
-    modules = [module for module, names in known_packages().items() if not resolver.names.isdisjoint(names)]
+    modules = filter(None, (main_module_of(Requirement(each).name) for each in addition.requirements))
     return replace(
         resolved,
         cautions=tuple(resolver.cautions(versions)),
@@ -141,7 +141,7 @@ def _addition_problem(context: SetupContext, job: Job, addition: Addition, neigh
         package=package if package in neighbours.installed else tensorflow.package,
         version=tensorflow.version,
         day=(addition.recipe.date if addition.recipe else "") or last_day_of(release),
-        wanted=with_undeclared(wanted),
+        wanted=with_undeclared(wanted, release),
         limits=tuple(each for each in held if not each.startswith("tensorflow==")),
         kept={name: wheel.version for name, wheel in neighbours.installed.items()},
         may_give_way=False,

@@ -77,7 +77,8 @@ def test_an_archive_that_changes_after_the_look_up_is_refused(lab, wizard, proje
 @pytest.mark.parametrize(
     ("files", "fault", "reason"),
     [
-        (FILES, 404, "answered with error 404"),
+        (FILES, 404, "is gone, or private"),
+        (FILES, 500, "answered with error 500"),
         (FILES, "corrupt", "not a usable ZIP file"),
         (FILES, "endless", "larger than 1 MB"),
         (FILES | {"../../outside.py": ""}, None, "not a usable ZIP file"),

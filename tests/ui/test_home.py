@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog
 from tests.fakes.fixtures import lab, mirror  # noqa: F401
 from tests.fakes.machines import working_windows
 from wizard.host import desktop
+from wizard.setup import github
 from wizard.setup.undo import changes_made
 
 # ruff: noqa: F811 (fixtures are imported, then named as arguments)
@@ -123,3 +124,18 @@ def test_a_project_from_the_drop_to_jupyterlab_in_its_folder(open_wizard, lab, t
     user.sees_the_proof("RTX 3060")
     user.presses("Open JupyterLab")
     assert opened[0][1] == str(project)
+
+
+def test_a_package_from_github_is_named_before_it_is_fetched(open_wizard, lab, tmp_path, monkeypatch):
+    monkeypatch.setattr(github, "SERVER", lab.mirror.address)
+    project = tmp_path / "homework"
+    project.mkdir()
+    (project / "requirements.txt").write_text("tensorflow\ngit+https://github.com/some-lab/neat\n")
+    user = open_wizard(lab)
+    user.drops(project)
+    user.presses("Show me the plan", "Continue")
+    user.sees("neat from github.com/some-lab/neat", "packages from GitHub")
+    assert lab.mirror.requests == []
+    user.presses("Look up the exact versions")
+    user.sees("neat is not taken from GitHub", "is gone, or private")
+    user.can_press("Install")

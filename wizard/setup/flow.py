@@ -38,7 +38,7 @@ _PROJECT_NOTICE = N_(
 )
 _GITHUB_NOTICE = N_(
     "To find the exact versions, the wizard first downloads the installer uv, a Python and the packages from GitHub, "
-    "and asks the package index. That changes nothing and runs none of their code. You are asked again before anything "
+    "and asks the package index. That changes nothing and runs no package's code. You are asked again before anything "
     "is installed."
 )
 

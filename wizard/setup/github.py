@@ -8,6 +8,8 @@ import zipfile
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+import httpx2
+
 from wizard.catalog.pins import Pin
 from wizard.errors import InputError, SetupError
 from wizard.host.archive_errors import ArchiveError
@@ -89,6 +91,8 @@ def _download(context: SetupContext, package: GitHubPackage, path: str) -> str:
         sources.client.stream("GET", _address(package)) as response,
         open(path, "wb") as file,
     ):
+        if response.status_code == httpx2.codes.NOT_FOUND:
+            raise SetupError(_("Its repository or branch is gone, or private."))
         for chunk in response.raise_for_status().iter_bytes():
             context.stop_if_cancelled()
             digest.update(chunk)

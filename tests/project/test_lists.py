@@ -186,3 +186,9 @@ def test_a_folder_of_code_takes_the_list_of_the_repository_around_it(folder, aro
 def test_a_readmes_install_command_that_the_code_rules_out_is_a_conflict(read):
     needs = read({"README.md": 'pip install "tensorflow<2"', "train.py": "import keras.ops"})
     assert [each.code for each in project_findings(needs)] == ["project-conflict"]
+
+
+@pytest.mark.parametrize(("code", "version"), [("", "1.15.5"), ("import keras.ops", "2.16.1")])
+def test_of_two_lists_that_disagree_the_one_that_fits_the_code_wins(read, code, version):
+    pipfile = '[packages]\ntensorflow = "==2.16.1"'
+    assert newest(read({"requirements.txt": "tensorflow==1.15.5", "Pipfile": pipfile, "a.py": code})) == version

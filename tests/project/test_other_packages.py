@@ -227,3 +227,10 @@ def test_what_no_list_names_is_installed_if_the_program_needs_it(read, files, pa
 
 def test_an_added_package_is_tested_by_its_main_module_alone():
     assert list(map(main_module_of, ["Setuptools", "opencv-python", "rare"])) == ["setuptools", "cv2", None]
+
+
+@pytest.mark.parametrize(("code", "linked"), [("import lib.loader", ("lib/clean",)), ("", ())])
+def test_a_folder_that_is_imported_is_a_package_even_without_an_init_file(read, code, linked):
+    assert (
+        read({"train.py": TENSORFLOW + code, "lib/loader.py": "import clean", "lib/clean.py": ""}).own_modules == linked
+    )

@@ -79,7 +79,8 @@ def _ranked(evidence: Sequence[Evidence]) -> list[Evidence]:
     # An example's or an extra's pin counts only where the project itself pins nothing.
     pinned = {each.subject for each in relevant if each.kind == "pin"}
     relevant = [each for each in relevant if each.kind != "optional" or each.subject not in pinned]
-    relevant.sort(key=_strength)
+    code = [releases_in(each.specifier) for each in relevant if each.kind == "code" and each.subject == "tensorflow"]
+    relevant.sort(key=lambda each: (*_strength(each), _goes_against(each, code)))
     distinct: dict[tuple[str, ...], Evidence] = {}
     for each in relevant:
         key = (each.subject, each.kind, each.specifier, each.marker)
@@ -93,6 +94,14 @@ def _strength(evidence: Evidence) -> tuple[bool, bool, int]:
     """Rank evidence. A pinned Python gives way to the code, since another Python seldom breaks a program."""
     is_weak = evidence.kind in ("optional", "hint")
     return is_weak, evidence.subject == "python", get_args(Kind).index(evidence.kind)
+
+
+def _goes_against(evidence: Evidence, code: Sequence[frozenset[Version]]) -> bool:
+    """Whether it is a pin that the code rules out. Where two lists disagree, that one has been left behind."""
+    if evidence.kind != "pin" or evidence.subject != "tensorflow":
+        return False
+    pinned = releases_in(evidence.specifier)
+    return bool(pinned) and any(pinned.isdisjoint(each) for each in code)
 
 
 def _names_no_version(evidence: Evidence) -> bool:

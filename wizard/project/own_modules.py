@@ -14,10 +14,12 @@ def own_modules(imports: Iterable[Import], files: Collection[str]) -> tuple[str,
     A name that could mean two of them is left out.
     """
     places = _places_by_name(files)
+    every = list(imports)
+    imported = {each.module for each in every}
     meant: dict[str, set[str]] = {}
-    for each in imports:
+    for each in every:
         if each.module in places and not (is_standard(each.module) or each.optional or is_side_file(each.place.file)):
-            meant.setdefault(each.module, set()).update(_meant(each, places[each.module], places))
+            meant.setdefault(each.module, set()).update(_meant(each, places, imported))
     return tuple(sorted(path for paths in meant.values() if len(paths) == 1 for path in paths))
 
 
@@ -31,12 +33,14 @@ def _places_by_name(files: Collection[str]) -> dict[str, set[str]]:
     return places
 
 
-def _meant(imported: Import, candidates: set[str], places: dict[str, set[str]]) -> set[str]:
+def _meant(imported: Import, places: dict[str, set[str]], all_imported: set[str]) -> set[str]:
     """Give the modules that an import may mean; none where Python finds it unaided."""
+    candidates = places[imported.module]
     folder = posixpath.dirname(imported.place.file)
     beside = posixpath.join(folder, imported.module)
     if beside in candidates:  # inside a package, only Python 2 looked beside the importing file
-        is_in_package = folder and f"{folder}/__init__" in places.get("__init__", ())
+        has_init = f"{folder}/__init__" in places.get("__init__", ())
+        is_in_package = has_init or not all_imported.isdisjoint(folder.split("/"))
         return {beside} if is_in_package else set()
     while not folder.startswith("../../.."):
         folder = posixpath.normpath(posixpath.join(folder, ".."))

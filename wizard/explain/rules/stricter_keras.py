@@ -18,6 +18,7 @@ RULES = (
         "Passed in object <KerasVariable",
         "'{Keras|}Variable' object has no attribute 'read_value'",
         "history['lr']…KeyError: 'lr'",
+        "AveragePooling{1|2|3}D.__init__() missing 1 required positional argument: 'pool_size'",
         # Its dtypes are plain strings.
         "'str' object has no attribute 'base_dtype'",
         "dtype=x.dtype.name)…'str' object has no attribute 'name'",

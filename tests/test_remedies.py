@@ -6,9 +6,12 @@ import pytest
 
 from tests.fakes.machines import GTX_1080, RTX_3060, Ubuntu, Windows, working_ubuntu, working_windows
 from tests.wsl.windows import gaming_pc
+from wizard.diagnose import cures
 from wizard.diagnose.codes import RECORDS
 from wizard.diagnose.findings import Cause
+from wizard.diagnose.situation import situation_of
 from wizard.installed_files import HOOK_FILE, EnvironmentSpec, Hook, Settings
+from wizard.plan.advice import advise
 from wizard.plan.private import private_job
 from wizard.plan.remedies import remedy
 from wizard.plan.repair import repair_job
@@ -171,3 +174,17 @@ def test_a_saved_card_that_has_left_the_pc_is_forgotten():
         environments=(replace(snapshot.environment, hook=hook),),
     )
     assert remedy(snapshot, failure("no-gpu-visible")).route.job.hook.settings == Settings()
+
+
+@pytest.mark.parametrize(("project", "option"), [(None, ""), ("C:\\paper", " --project C:\\paper")])
+def test_an_environment_for_the_processor_gets_one_for_the_card_in_place_of_a_repair(project, option):
+    snapshot = with_private(gaming_pc(), tensorflow="2.5", gpu=False)
+    made = snapshot.environment
+    marker = replace(made.marker, spec=replace(made.marker.spec, project=project))
+    snapshot = replace(snapshot, environments=(replace(made, marker=marker),))
+    findings = [Cause("cuda-missing", "error", "It failed.", "Do this.", cure=(cures.libraries(),))()]
+    (finding,) = advise(findings, situation_of(snapshot))
+    assert finding.advice.commands == (f"tf-gpu-wizard setup --tensorflow 2.5{option}",)
+    assert remedy(snapshot, findings) is None
+    for_card = private_job(snapshot, EnvironmentSpec(tensorflow="2.5"))
+    assert (for_card.gpu, for_card.prefix == made.prefix) == (True, False)

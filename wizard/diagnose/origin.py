@@ -28,6 +28,11 @@ def made_from(os: OsName, environment: Environment | None) -> Marker | None:
     )
 
 
+def is_for_processor(environment: Environment | None) -> bool:
+    """Whether the user asked for a private environment without the card. Setting it up again keeps it so."""
+    return environment is not None and environment.marker is not None and not environment.marker.spec.gpu
+
+
 def _likeliest_recipe(os: OsName, environment: Environment) -> Recipe | None:
     """Find the recipe of that release that has the most packages in common with the environment."""
     if environment.tensorflow is None:

@@ -10,6 +10,7 @@ from wizard.diagnose.choice import choose_release, gpu_recipes
 from wizard.diagnose.codes import RemedyKey
 from wizard.diagnose.driver import has_no_card
 from wizard.diagnose.findings import Finding
+from wizard.diagnose.origin import is_for_processor
 from wizard.diagnose.outdated import flaws
 from wizard.diagnose.rules import current_build
 from wizard.errors import InputError
@@ -53,7 +54,7 @@ _Offer = Callable[[Snapshot, Sequence[Finding]], Remedy | None]
 
 
 def remedy(snapshot: Snapshot, findings: Sequence[Finding], cure: Settings | None = None) -> Remedy | None:
-    """Give the one thing to do next. After a failure on a PC with a card there always is one.
+    """Give the one thing to do next. After a failure where the card was wanted there always is one.
 
     `cure` is the settings with which the test passed, where it needed any; Settings() means memory growth.
     """
@@ -90,7 +91,7 @@ def _offers(snapshot: Snapshot, findings: Sequence[Finding]) -> Iterator[_Offer]
             yield _memory_growth
         return
     named = [key for error in errors for key in error.record.remedies]
-    if has_no_card(snapshot):
+    if has_no_card(snapshot) or is_for_processor(snapshot.environment):
         if "new-environment" in named:
             yield from (_restore, _new_environment)
         return
@@ -174,8 +175,8 @@ def _tested_libraries(snapshot: Snapshot, findings: Sequence[Finding]) -> Remedy
     if not failed_in_a_library(snapshot, findings):
         return None
     job = private_job(snapshot, replace(spec_of_chosen(snapshot), tested_libraries=True))
-    why = N_("TensorFlow 2.10 was tested with CUDA 11.2 and cuDNN 8.1. The wizard can switch to exactly those.")
-    return _for_job(snapshot, job, N_("Try the tested libraries"), Text(why))
+    why = N_("TensorFlow {tensorflow} was tested with CUDA 11.2 and cuDNN 8.1. The wizard can switch to exactly those.")
+    return _for_job(snapshot, job, N_("Try the tested libraries"), Text(why, tensorflow=job.build.name))
 
 
 def _new_environment(snapshot: Snapshot, _findings: Sequence[Finding]) -> Remedy | None:

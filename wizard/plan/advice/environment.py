@@ -1,11 +1,13 @@
 """The one fix for all that is wrong with an environment, so that curing one error does not just bring up the next."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from wizard.catalog.builds import Build
-from wizard.diagnose.cures import Action, Task
+from wizard.diagnose.cures import Action, Task, new_environment
 from wizard.diagnose.findings import Finding
+from wizard.diagnose.origin import is_for_processor
 from wizard.diagnose.packages import needed_pins, package_findings
 from wizard.diagnose.situation import Situation
 from wizard.i18n import N_, Text
@@ -36,7 +38,19 @@ def environment_way(finding: Finding, findings: Sequence[Finding], situation: Si
             is_absent = kind == "release" and finding.has_code("tf-not-installed", "tf-gpu-package-removed")
             return release_way(changes[0], situation, is_absent)
     together = [each for each in findings if each is finding or _is_error(each)]
+    if _actions([finding], "libraries", "into-sight") and is_for_processor(situation.environment):
+        return _beside_one_for_processor(situation)
     return _after_rewriting(_way_in_place(finding, together, situation), together, situation)
+
+
+def _beside_one_for_processor(situation: Situation) -> Way:
+    """The way to the same release and project on the card, since a repair would keep to the processor."""
+    marker = situation.environment.marker if situation.environment else None
+    way = release_way(new_environment(show(situation.release)), situation)
+    project = marker.spec.project if marker else None
+    if way.task and way.task.kind in ("new", "wsl"):
+        way = way._replace(task=replace(way.task, release=show(situation.release), project=project or ""))
+    return way._replace(cautions=(Text(N_("This environment uses only the processor.")), *way.cautions))
 
 
 def _after_rewriting(way: Way, findings: Sequence[Finding], situation: Situation) -> Way:

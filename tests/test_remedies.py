@@ -176,15 +176,26 @@ def test_a_saved_card_that_has_left_the_pc_is_forgotten():
     assert remedy(snapshot, failure("no-gpu-visible")).route.job.hook.settings == Settings()
 
 
-@pytest.mark.parametrize(("project", "option"), [(None, ""), ("C:\\paper", " --project C:\\paper")])
-def test_an_environment_for_the_processor_gets_one_for_the_card_in_place_of_a_repair(project, option):
-    snapshot = with_private(gaming_pc(), tensorflow="2.5", gpu=False)
+def on_processor(version, project):
+    snapshot = with_private(gaming_pc(), tensorflow=version, gpu=False)
     made = snapshot.environment
     marker = replace(made.marker, spec=replace(made.marker.spec, project=project))
-    snapshot = replace(snapshot, environments=(replace(made, marker=marker),))
+    return replace(snapshot, environments=(replace(made, marker=marker),))
+
+
+@pytest.mark.parametrize("project", [None, "C:\\paper"])
+def test_advice_that_leaves_the_release_of_a_projects_environment_says_so(project):
+    findings = [Cause("tf-cpu-only", "error", "It failed.", "Do this.", cure=(cures.release(),))()]
+    (finding,) = advise(findings, situation_of(on_processor("1.15", project)))
+    assert any("chose TensorFlow 1.15 for" in str(each) for each in finding.advice.cautions) == bool(project)
+
+
+@pytest.mark.parametrize(("project", "option"), [(None, ""), ("C:\\paper", " --project C:\\paper")])
+def test_an_environment_for_the_processor_gets_one_for_the_card_in_place_of_a_repair(project, option):
+    snapshot = on_processor("2.5", project)
     findings = [Cause("cuda-missing", "error", "It failed.", "Do this.", cure=(cures.libraries(),))()]
     (finding,) = advise(findings, situation_of(snapshot))
     assert finding.advice.commands == (f"tf-gpu-wizard setup --tensorflow 2.5{option}",)
     assert remedy(snapshot, findings) is None
     for_card = private_job(snapshot, EnvironmentSpec(tensorflow="2.5"))
-    assert (for_card.gpu, for_card.prefix == made.prefix) == (True, False)
+    assert (for_card.gpu, for_card.prefix == snapshot.environment.prefix) == (True, False)

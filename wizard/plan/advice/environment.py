@@ -50,7 +50,8 @@ def _beside_one_for_processor(situation: Situation) -> Way:
     project = marker.spec.project if marker else None
     if way.task and way.task.kind in ("new", "wsl"):
         way = way._replace(task=replace(way.task, release=show(situation.release), project=project or ""))
-    return way._replace(cautions=(Text(N_("This environment uses only the processor.")), *way.cautions))
+    why = Text(N_("The present environment was set up for the processor, and stays as it is."))
+    return way._replace(cautions=(why, *way.cautions))
 
 
 def _after_rewriting(way: Way, findings: Sequence[Finding], situation: Situation) -> Way:

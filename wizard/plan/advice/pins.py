@@ -15,11 +15,21 @@ _LEAVES_PIN = N_("Your project asks for {pinned} ({place}), and this changes to 
 def pin_cautions(requirements: Sequence[str], situation: Situation) -> Iterator[Text]:
     """A caution for each requirement that cannot be met together with one of the project's."""
     if situation.project is None:
+        yield from _leaving_projects_environment(requirements, situation)
         return
     for requirement in requirements:
         if clash := next(_clashes(requirement, situation.project), None):
             pinned, file = clash
             yield Text(_LEAVES_PIN, pinned=pinned, place=file, requirement=requirement)
+
+
+def _leaving_projects_environment(requirements: Sequence[str], situation: Situation) -> Iterator[Text]:
+    """A caution for another release, where the project is known only from the environment that was made for it."""
+    marker = situation.environment.marker if situation.environment else None
+    releases = {parse(each.partition("==")[2])[:2] for each in requirements if name_of(each) in TENSORFLOW_PACKAGES}
+    if marker and marker.spec.project and situation.release and releases - {situation.release}:
+        words = N_("The wizard chose TensorFlow {tensorflow} for {project}. That code may not run on another version.")
+        yield Text(words, tensorflow=show(situation.release), project=marker.spec.project)
 
 
 def _clashes(requirement: str, project: Project) -> Iterator[tuple[str, str]]:

@@ -51,6 +51,13 @@ def test_it_is_unpacked_with_what_it_needs_and_undo_is_exact(lab, wizard, projec
     assert lab.files() == before
 
 
+def test_it_is_still_found_after_the_environment_has_moved(lab, wizard, project, publish):
+    publish()
+    set_up(wizard, project(ADDRESS))
+    lab.prefix = lab.prefix.rename(lab.prefix.with_name("elsewhere"))
+    assert prints(lab, "import neat; print(neat.SIZE)") == "3\n"
+
+
 def test_nothing_is_fetched_before_it_is_named_and_agreed_to(lab, wizard, project, publish, monkeypatch):
     publish()
     monkeypatch.setattr(sys, "stdin", io.StringIO("n\n"))

@@ -27,9 +27,8 @@ class TakeFromGitHub(PlannedChange):
 
 def with_archives(job: Job, archives: Sequence[GitHubArchive]) -> Job:
     """Give the job that also unpacks these, and lets programs import their modules."""
-    modules = [
-        path_within(job.os, folder_of(job, archive), name) for archive in archives for name, _path in archive.modules
-    ]
+    # Relative to site-packages, so that they are still found after the environment has moved.
+    modules = [f"{FOLDER}/{archive.stem}/{name}" for archive in archives for name, _path in archive.modules]
     download = job.size.download + sum(archive.size for archive in archives)
     job = replace(
         job,

@@ -9,9 +9,11 @@ import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 
+_SITE = os.path.dirname(os.path.abspath(__file__))
+
 
 def start(*packages):
-    """Prepare this process, given the paths of its packages and modules, without .py."""
+    """Prepare this process, given the paths of its packages and modules, without .py. They may be relative."""
     if not any(isinstance(finder, _OwnPackages) for finder in sys.meta_path):  # a venv reads each .pth twice
         sys.meta_path.append(_OwnPackages(packages))
         sys.meta_path.insert(0, _EmptyFolders(sys.meta_path[-1]))
@@ -21,7 +23,7 @@ class _OwnPackages:
     """An import finder for these packages alone. It comes last, so that the project can hide nothing installed."""
 
     def __init__(self, packages):
-        self.homes = {os.path.basename(each): os.path.dirname(each) for each in packages}
+        self.homes = {os.path.basename(each): os.path.join(_SITE, os.path.dirname(each)) for each in packages}
 
     def find_spec(self, name, _path=None, _target=None):
         if name not in self.homes:

@@ -4,6 +4,7 @@ import pytest
 
 from tests.project.conftest import lines, newest, notebook
 from wizard.catalog.package_names import needs_by_name
+from wizard.catalog.table import read_table
 from wizard.plan.needs_findings import project_findings
 from wizard.project import read_project
 from wizard.project.imports import known_packages, main_module_of
@@ -93,7 +94,8 @@ def test_the_table_of_names_holds_only_what_the_other_tables_know():
     needs = {need for each in needs_by_name().values() for need in each}
     assert all(releases_in(need.tensorflow) for need in needs)
     roots = {name.partition(".")[0] for name in needs_by_name()}
-    assert roots - known_packages().keys() == {"collections", "fractions", "keras_contrib", "time"}
+    on_github = {row["module"] for row in read_table("github_modules")}
+    assert roots - known_packages().keys() - on_github == {"collections", "fractions", "time"}
 
 
 def test_a_folder_is_read_with_the_modules_above_it_that_it_imports(folder):

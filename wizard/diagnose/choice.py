@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from wizard.catalog.builds import Build, builds, find_build, nearest_build
+from wizard.catalog.builds import Build, builds, find_build, last_of_tensorflow_1, nearest_build
 from wizard.catalog.cuda import find_toolkit
 from wizard.catalog.cudnn import oldest_card
 from wizard.catalog.recipes import OLDEST_GLIBC, Recipe, find_recipe, recipes
@@ -27,8 +27,7 @@ from wizard.installed_files import EnvironmentSpec
 from wizard.snapshot import Card, Environment, OsName, Snapshot, System
 from wizard.versions import Version, below, parse, show
 
-_LAST_OF_1 = (1, 15)
-_OLDEST_FOR_AGE = {"linux": (2, 4), "windows": (2, 5)}
+_OLDEST_FOR_AGE: dict[str, Version] = {"linux": (2, 4), "windows": (2, 5)}
 """A project's age alone leads no further back. CUDA 11 came with 2.4, whose recipe for Windows is unproven."""
 
 
@@ -83,8 +82,9 @@ def choose_for_project(
     if not newest_then or usual.recipe is None:
         return usual
     oldest = _OLDEST_FOR_AGE[software_os(snapshot.os)]
-    if oldest not in releases and parse(newest_then) <= _LAST_OF_1:
-        oldest = _LAST_OF_1  # Keras code of that time often fails on 2.0 to 2.3, and on releases of years later
+    if oldest not in releases and parse(newest_then) <= last_of_tensorflow_1():
+        # Keras code of that time often fails on 2.0 to 2.3, and on releases of years later.
+        oldest = last_of_tensorflow_1()
     first = max(parse(newest_then), oldest)
     for release in sorted(each for each in releases if first <= each < usual.build.release):
         choice = choose_release(snapshot, spec, releases=[release])

@@ -33,6 +33,11 @@ def is_for_processor(environment: Environment | None) -> bool:
     return environment is not None and environment.marker is not None and not environment.marker.spec.gpu
 
 
+def project_of(environment: Environment | None) -> str:
+    """Give the project that a private environment was made for; empty where there is none."""
+    return (environment.marker.spec.project or "") if environment and environment.marker else ""
+
+
 def _likeliest_recipe(os: OsName, environment: Environment) -> Recipe | None:
     """Find the recipe of that release that has the most packages in common with the environment."""
     if environment.tensorflow is None:

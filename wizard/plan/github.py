@@ -1,4 +1,4 @@
-"""A project's packages from GitHub. They are unpacked and never built, so none of their code runs during set-up."""
+"""A project's packages from GitHub. They are unpacked and never built, so no install script of theirs runs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -29,7 +29,7 @@ def github_packages(
 
     `mentioned` are the addresses in instructions and side lists.
     """
-    unknown = [each for each in imports if not each.package and not each.optional]
+    unknown = [each for each in imports if each.is_unknown]
     others = [*_packages_at(mentioned), *_well_known(unknown)]
     imported = [each for each in others if any(each.is_named_like(module.module) for module in unknown)]
     found: dict[str, GitHubPackage] = {}

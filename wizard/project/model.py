@@ -105,6 +105,11 @@ class Import:
     optional: bool = False
     """Whether the code goes on without it, as in a try block."""
 
+    @property
+    def is_unknown(self) -> bool:
+        """Whether the code cannot do without it, and no package of the index is known to have it."""
+        return not self.package and not self.optional
+
 
 @dataclass(frozen=True)
 class Source:
@@ -195,7 +200,7 @@ class Needs:
     @property
     def unknown_imports(self) -> tuple[Import, ...]:
         """The imports that the code cannot do without, and for which no package is known."""
-        needed = (each for each in self.imports if not each.package and not each.optional)
+        needed = (each for each in self.imports if each.is_unknown)
         return tuple(each for each in needed if not any(other.is_named_like(each.module) for other in self.from_github))
 
     def to_json(self) -> dict[str, Any]:

@@ -1,23 +1,22 @@
 """The project's modules that its code imports from another folder, as its author's editor or PYTHONPATH allowed."""
 
 import posixpath
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from wizard.project.imports import is_standard
 from wizard.project.kinds import is_side_file
 from wizard.project.model import Import
 
 
-def own_modules(imports: Iterable[Import], files: Collection[str]) -> tuple[str, ...]:
+def own_modules(imports: Collection[Import], files: Collection[str]) -> tuple[str, ...]:
     """List the paths, without .py, for these imports of its own modules.
 
     A name that could mean two of them is left out.
     """
     places = _places_by_name(files)
-    every = list(imports)
-    imported = {each.module for each in every}
+    imported = {each.module for each in imports}
     meant: dict[str, set[str]] = {}
-    for each in every:
+    for each in imports:
         if each.module in places and not (is_standard(each.module) or each.optional or is_side_file(each.place.file)):
             meant.setdefault(each.module, set()).update(_meant(each, places, imported))
     return tuple(sorted(path for paths in meant.values() if len(paths) == 1 for path in paths))

@@ -17,6 +17,15 @@ class Idiom(NamedTuple):
     need: Need
 
 
+class QuotedName(NamedTuple):
+    """Like an Idiom, for a name in quotes, such as a game's. For it a package needs others that it does not install."""
+
+    module: str
+    sign: str
+    pattern: re.Pattern[str]
+    needs: tuple[Need, ...]
+
+
 _FOUR_VALUES = r"(?m)^[ \t]*(?:[\w.]+, *){3}[\w.]+ *= *[\w.]*env\w*\.step\("
 _THREE_FROM_CONTOURS = r"(?m)^[ \t]*\(?\w+, *\w+, *\w+\)? *= *cv2?\.findContours\("
 _LOADS_OBJECT = r"\b(?:np|numpy)\.load\((?:(?!allow_pickle)[^\n]){0,200}\)\.item\(\)"
@@ -49,9 +58,9 @@ _FOR_ATARI = (Need("atari-py"), Need("atari-py<0.2.7", "<2.14"), Need("gym<0.20"
 _QT_BACKEND = re.compile(r"""\.use\(["'](?i:qt5?agg)["']\)""")
 _LXML_PARSER = re.compile(r"""BeautifulSoup\(.{0,120}["']lxml["']""")
 IN_STRINGS = (
-    *(Idiom(module, "-v", _BOX2D, need) for module in ("gymnasium", "gym") for need in _FOR_BOX2D),
-    *(Idiom("gym", "-v", _ATARI, need) for need in _FOR_ATARI),
-    Idiom("matplotlib", ".use(", _QT_BACKEND, Need("pyqt5")),
-    Idiom("bs4", "lxml", _LXML_PARSER, Need("lxml")),
+    QuotedName("gymnasium", "-v", _BOX2D, _FOR_BOX2D),
+    QuotedName("gym", "-v", _BOX2D, _FOR_BOX2D),
+    QuotedName("gym", "-v", _ATARI, _FOR_ATARI),
+    QuotedName("matplotlib", ".use(", _QT_BACKEND, (Need("pyqt5"),)),
+    QuotedName("bs4", "lxml", _LXML_PARSER, (Need("lxml"),)),
 )
-"""Names in quotes, such as a game's, for which a package needs another that it does not install."""

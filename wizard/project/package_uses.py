@@ -57,10 +57,12 @@ class PackageUses:
 
     def _add_named_in_strings(self, source: str, place_of_line: Callable[[int], Place]) -> None:
         other_gym = "gym" if "gymnasium" in source else "gymnasium"
-        for idiom in IN_STRINGS:
-            if idiom.module != other_gym and idiom.sign in source and (match := idiom.pattern.search(source)):
+        for name in IN_STRINGS:
+            if name.module != other_gym and name.sign in source and (match := name.pattern.search(source)):
                 place = place_of_line(source.count("\n", 0, match.start()) + 1)
-                self._first.setdefault(idiom.need, _Use(match[0].lstrip("\"'")[-40:], place, idiom.module))
+                use = _Use(match[0].lstrip("\"'")[-40:], place, name.module)
+                for need in name.needs:
+                    self._first.setdefault(need, use)
 
     def settled(self, modules: Collection[str], listed: Sequence[Package]) -> list[tuple[Package, Evidence | None]]:
         """Give each need as a requirement, with what it says of TensorFlow or Python.

@@ -225,7 +225,8 @@ def _is_worth_reading(kind: FileKind, text: str) -> bool:
         return is_conda_environment(text) and bool(re.search(r"python|pip|tensorflow|keras", text))
     if kind == "text":
         return lists_tensorflow(text)
-    return any(sign in text.lower() for sign in ("tensorflow", "pip install", "github.com"))
+    lowered = text.lower()
+    return any(sign in lowered for sign in ("tensorflow", "pip install", "github.com"))
 
 
 def _unread(file: str, error: Exception) -> Unread:

@@ -42,7 +42,7 @@ class GitHubReading:
     """Why each of the others cannot be had."""
 
 
-def read_github(context: SetupContext, needs: Needs) -> GitHubReading:
+def read_github(context: SetupContext, client: httpx2.Client, needs: Needs) -> GitHubReading:
     """Download and read each package. A failure stops nothing, since many networks cannot reach GitHub."""
     reading = GitHubReading()
     imported = {each.module for each in needs.imports}
@@ -52,7 +52,7 @@ def read_github(context: SetupContext, needs: Needs) -> GitHubReading:
             cleanup.callback(context.local.changes.delete, scratch)
             path = os.path.join(scratch, "archive.zip")
             try:
-                sha256 = _download(context, package, path)
+                sha256 = _download(context, client, package, path)
                 modules = tuple(_modules(path, package, imported).items())
                 reading.requirements += _requirements(context, path, package, os.path.join(scratch, "lists"))
                 reading.archives.append(GitHubArchive(package, sha256, os.path.getsize(path), modules))
@@ -82,15 +82,10 @@ def _address(package: GitHubPackage) -> str:
     return f"{SERVER}/{package.repository}/archive/{package.revision}.zip"
 
 
-def _download(context: SetupContext, package: GitHubPackage, path: str) -> str:
+def _download(context: SetupContext, client: httpx2.Client, package: GitHubPackage, path: str) -> str:
     """Save the archive, and give its SHA-256."""
     digest = hashlib.sha256()
-    with (
-        network_explained(),
-        context.sources() as sources,
-        sources.client.stream("GET", _address(package)) as response,
-        open(path, "wb") as file,
-    ):
+    with network_explained(), client.stream("GET", _address(package)) as response, open(path, "wb") as file:
         if response.status_code == httpx2.codes.NOT_FOUND:
             raise SetupError(_("Its repository or branch is gone, or private."))
         for chunk in response.raise_for_status().iter_bytes():

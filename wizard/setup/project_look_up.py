@@ -34,7 +34,7 @@ _FEWEST_IN_FREEZE = 25
 def pin_project(context: SetupContext, job: Job, wish: ProjectWish) -> Job:
     """Give the job with every file pinned. SetupError names the packages that do not fit together."""
     with open_solver(context) as solver:
-        github = read_github(context, wish.needs)
+        github = read_github(context, solver.sources.client, wish.needs)
         lock, wheels, cautions = look_up_files(solver, replace(wish, needs=_beside(wish.needs, github)))
     cautions += [left_out(job, package, reason) for package, reason in github.failures.items()]
     from_index = {pin.name for pin in wheels}

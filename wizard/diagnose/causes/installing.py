@@ -156,7 +156,7 @@ KERAS_CONTRIB_MISSING = Cause(
     "tf-install-broken",
     "error",
     N_("The program needs keras-contrib, which is not in the package index."),
-    N_("Let the wizard set up the program's project, with that package and all the others that it needs."),
+    PROJECTS_COMPANION_MISSING.fixes[0],
     N_("Install it from the Keras team's repository, with Git. It was made for Keras 2.2 and 2.3."),
     cure=(cures.wizard("project"),),
 )

@@ -5,7 +5,6 @@ from functools import partial
 from wizard.diagnose import codes
 from wizard.diagnose.causes import installing
 from wizard.diagnose.findings import Finding
-from wizard.explain.frames import has_several_program_frames
 from wizard.explain.rules.rule import IMPORTING_EITHER, PYTHON_SUGGESTS, LogRule, RuleInput, importing
 
 COMPANIONS = (
@@ -77,9 +76,7 @@ def _not_installed(seen: RuleInput) -> Finding | None:
 
 
 def _missing(module: str, seen: RuleInput) -> Finding:
-    start, _end = seen.span
-    is_project = has_several_program_frames(seen.text, start)
-    cause = installing.PROJECTS_COMPANION_MISSING if is_project else installing.COMPANION_MISSING
+    cause = installing.PROJECTS_COMPANION_MISSING if seen.has_several_program_frames else installing.COMPANION_MISSING
     return cause(name=module.replace("_", "-"))
 
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from wizard.diagnose import cures
 from wizard.diagnose.causes import installing, programs
 from wizard.diagnose.findings import Finding
-from wizard.explain.frames import has_several_program_frames
 from wizard.explain.rules.installing import is_for_project
 from wizard.explain.rules.rule import RuleInput
 from wizard.i18n import Text
@@ -21,9 +20,7 @@ def if_from_list(finding: Finding, seen: RuleInput) -> Finding:
 
 def if_from_several_files(finding: Finding, seen: RuleInput) -> Finding:
     """Do so where the traceback runs through several places in the program."""
-    start, _end = seen.span
-    is_project = has_several_program_frames(seen.text, start)
-    return _led_by(finding, programs.PRIVATE_NAME_MISSED.fixes[0]) if is_project else finding
+    return _led_by(finding, programs.PRIVATE_NAME_MISSED.fixes[0]) if seen.has_several_program_frames else finding
 
 
 def _led_by(finding: Finding, words: str) -> Finding:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wizard.diagnose import codes
 from wizard.diagnose.findings import Cause, Finding
 from wizard.explain.facts import Facts
-from wizard.explain.frames import PROGRAM, package_raising
+from wizard.explain.frames import PROGRAM, has_several_program_frames, package_raising
 from wizard.explain.matcher import Match, SearchedLog
 
 _ONE_QUOTE = str.maketrans('"\u2018\u2019\u201c\u201d', "'''''", "`*\\")
@@ -56,6 +56,12 @@ class RuleInput:
     def is_in_package(self) -> bool:
         """Whether the error was raised in an installed package, whose code is not the user's to edit."""
         return self.failing_package not in (None, PROGRAM)
+
+    @property
+    def has_several_program_frames(self) -> bool:
+        """Whether the traceback of this match runs through more than one place in the program."""
+        start, _end = self.span
+        return has_several_program_frames(self.text, start)
 
     def as_written(self, value: str) -> str:
         """A part of the match, in the letter case that it has in the log."""

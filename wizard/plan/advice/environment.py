@@ -7,7 +7,7 @@ from itertools import takewhile
 from wizard.catalog.builds import Build
 from wizard.diagnose.cures import Action, Task, new_environment
 from wizard.diagnose.findings import Finding
-from wizard.diagnose.origin import is_for_processor
+from wizard.diagnose.origin import is_for_processor, project_of
 from wizard.diagnose.packages import needed_pins, package_findings
 from wizard.diagnose.situation import Situation
 from wizard.i18n import N_, Text
@@ -45,11 +45,10 @@ def environment_way(finding: Finding, findings: Sequence[Finding], situation: Si
 
 def _beside_one_for_processor(situation: Situation) -> Way:
     """The way to the same release and project on the card, since a repair would keep to the processor."""
-    marker = situation.environment.marker if situation.environment else None
     way = release_way(new_environment(show(situation.release)), situation)
-    project = marker.spec.project if marker else None
+    project = project_of(situation.environment)
     if way.task and way.task.kind in ("new", "wsl"):
-        way = way._replace(task=replace(way.task, release=show(situation.release), project=project or ""))
+        way = way._replace(task=replace(way.task, release=show(situation.release), project=project))
     why = Text(N_("The present environment was set up for the processor, and stays as it is."))
     return way._replace(cautions=(why, *way.cautions))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from wizard.catalog.builds import TENSORFLOW_PACKAGES
+from wizard.diagnose.origin import project_of
 from wizard.diagnose.situation import Situation
 from wizard.i18n import N_, Text
 from wizard.plan.advice.installers import name_of
@@ -25,11 +26,11 @@ def pin_cautions(requirements: Sequence[str], situation: Situation) -> Iterator[
 
 def _leaving_projects_environment(requirements: Sequence[str], situation: Situation) -> Iterator[Text]:
     """A caution for another release, where the project is known only from the environment that was made for it."""
-    marker = situation.environment.marker if situation.environment else None
+    project = project_of(situation.environment)
     releases = {parse(each.partition("==")[2])[:2] for each in requirements if name_of(each) in TENSORFLOW_PACKAGES}
-    if marker and marker.spec.project and situation.release and releases - {situation.release}:
+    if project and situation.release and releases - {situation.release}:
         words = N_("The wizard chose TensorFlow {tensorflow} for {project}. That code may not run on another version.")
-        yield Text(words, tensorflow=show(situation.release), project=marker.spec.project)
+        yield Text(words, tensorflow=show(situation.release), project=project)
 
 
 def _clashes(requirement: str, project: Project) -> Iterator[tuple[str, str]]:

@@ -147,6 +147,8 @@ class Marker:
     """The wheels that take the place of the recipe's: for a project or a lock file, and after packages were added."""
     notebooks: str = ""
     """Its notebooks' folder below Documents, with / between the parts. Empty where they are inside it."""
+    day: str = ""
+    """The day whose packages a project got, as YYYY-MM-DD. Empty for the last day of its TensorFlow."""
 
     def text(self) -> str:
         return json.dumps(asdict(self), indent=1)

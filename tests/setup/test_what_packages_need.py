@@ -184,3 +184,17 @@ def test_an_old_pandas_keeps_its_pin_though_uv_cannot_read_its_needs(lab, wizard
     status, said = set_up(wizard, project("pandas==0.24.2"))
     assert (status, wizard("add", "--yes", "--python", lab.prefix, "tqdm")[0]) == (0, 0), said
     assert (installed(lab.prefix)["pandas"], installed(lab.prefix)["pytz"]) == ("0.24.2", "2023.3")
+
+
+@pytest.mark.parametrize("listed", ["opencv-python", "opencv-python-headless"])
+def test_a_face_detector_gets_opencv_4_under_any_of_its_names(lab, wizard, project, listed):
+    for version in ("4.9", "5.0"):
+        unlisted(lab, lab.mirror.add_wheel("tensorflow", listed, version, {"cv2/__init__.py": ""}))
+    status, said = set_up(wizard, project(listed, code="import cv2\nfaces = cv2.CascadeClassifier(path)"))
+    assert (status, installed(lab.prefix)[listed.replace("-", "_")]) == (0, "4.9"), said
+
+
+def test_a_missing_inner_module_gets_the_hint_to_add_its_package(lab, wizard, project):
+    offer(lab, "careless", "1.0", code="import json.cloud")
+    status, said = set_up(wizard, project("careless", code="import careless"))
+    assert (status, "To install a package that is missing" in said) == (1, True), said

@@ -33,5 +33,11 @@ def last_with_numpy_1() -> Version:
 
 
 @cache
+def last_without_numpy_2() -> Version:
+    """Give the last release of TensorFlow that cannot have NumPy 2."""
+    return max(build.release for build in builds("linux") if build.numpy_below == (2,))
+
+
+@cache
 def _first_for_numpy_2() -> dict[str, Version]:
     return {row["package"]: parse(row["first_for_numpy_2"]) for row in read_table("built_on_numpy")}

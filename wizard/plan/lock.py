@@ -37,6 +37,8 @@ class Lock:
     pins: tuple[Pin, ...]
     has_own_wheels: bool = False
     """Whether its wheels are not the recipe's, so that the marker must list them."""
+    day: str = ""
+    """The day whose packages a project gets, where that is before the last of its TensorFlow."""
 
     @property
     def tensorflow(self) -> Pin:
@@ -69,7 +71,7 @@ class Lock:
         """
         spec = replace(self.spec, folder=None, card=None)
         packages = {pin.name: pin.version for pin in self.wheels}
-        marker = Marker(spec=spec, recipe=self.recipe.name, gpu=self.gpu, packages=packages)
+        marker = Marker(spec=spec, recipe=self.recipe.name, gpu=self.gpu, packages=packages, day=self.day)
         if self.has_own_wheels:
             return marker_with(marker, [pin for pin in self.wheels if pin.group in _REPLACEABLE])
         return marker

@@ -24,7 +24,7 @@ from wizard.plan.needs_findings import OF_ITS_TIME
 from wizard.plan.private import plan_job
 from wizard.plan.project_paths import folder_name_for, path_on, path_within, project_folder
 from wizard.plan.quoting import command_line
-from wizard.plan.wishes import ProjectWish
+from wizard.plan.wishes import ProjectWish, day_of_code
 from wizard.plan.wsl_route import wsl_route
 from wizard.project.language_data import model_named
 from wizard.project.model import Needs, Option
@@ -51,7 +51,7 @@ def project_job(snapshot: Snapshot, choices: EnvironmentSpec, needs: Needs) -> J
     option = options[choice.build.release]
     origin = made_from(snapshot.os, existing)
     spec = replace(spec, tensorflow=option.tensorflow, extras=spec.extras or bool(origin and origin.spec.extras))
-    locks = _on_allowed_pythons(lock_for(snapshot, choice, spec), option, existing)
+    locks = _locks(lock_for(snapshot, choice, spec), needs, option, existing)
     wish = ProjectWish(needs, snapshot, locks, option.tensorflow, existing, choice.is_for_age)
     tensorflow = replace(locks[0].tensorflow, version=option.tensorflow)
     forecast = [tensorflow if pin.name == tensorflow.name else pin for pin in locks[0].pins]
@@ -73,7 +73,7 @@ def earlier_wishes(wish: ProjectWish) -> Iterator[ProjectWish]:
         spec = replace(planned.spec, tensorflow=option.tensorflow)
         choice = choose_release(wish.snapshot, spec, releases=[option.release])
         if choice.recipe and choice.recipe.release == option.release and choice.gpu == planned.gpu:
-            locks = _on_allowed_pythons(lock_for(wish.snapshot, choice, spec), option, wish.existing)
+            locks = _locks(lock_for(wish.snapshot, choice, spec), wish.needs, option, wish.existing)
             yield replace(wish, locks=locks, tensorflow=option.tensorflow, is_for_age=False)
 
 
@@ -187,8 +187,9 @@ def _is_for_the_same(snapshot: Snapshot, earlier: EnvironmentSpec, spec: Environ
     return (earlier.lock, earlier.packages) == (spec.lock, spec.packages)
 
 
-def _on_allowed_pythons(lock: Lock, option: Option, existing: Environment | None) -> tuple[Lock, ...]:
+def _locks(lock: Lock, needs: Needs, option: Option, existing: Environment | None) -> tuple[Lock, ...]:
     """Give the lock on each Python that the project allows and the wizard has; its own where there is no such."""
+    lock = replace(lock, day=day_of_code(needs, lock.recipe, existing))
     pythons = sorted(map(parse, option.pythons), key=lambda python: python != lock.recipe.python)
     if existing and parse(existing.version)[:2] in pythons:
         pythons = [parse(existing.version)[:2]]

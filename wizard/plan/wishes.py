@@ -10,6 +10,9 @@ from wizard.project.releases import published
 from wizard.snapshot import Environment, Snapshot
 from wizard.versions import Version, parse
 
+_UNTIL_COMPANIONS_FOLLOW = timedelta(days=90)
+"""Packages such as tensorflow-probability get their version for a new TensorFlow only after it."""
+
 
 @dataclass(frozen=True)
 class ProjectWish:
@@ -41,6 +44,24 @@ def last_day_of(release: Version) -> str:
 
     Some releases overlap, as 1.15 and 2.0 do, so the next is the first that is both higher and later.
     """
-    begun = min((each.date for each in published() if parse(each.version)[:2] == release), default="")
+    begun = _first_day_of(release)
     later = [each.date for each in published() if parse(each.version)[:2] > release and each.date > begun]
     return str(date.fromisoformat(min(later)) - timedelta(days=1)) if later else ""
+
+
+def day_of_code(needs: Needs, recipe: Recipe, existing: Environment | None) -> str:
+    """Give the day whose packages a project was written with. Empty where that is not before its release's last.
+
+    An environment keeps its day, so that editing the code moves none of its packages.
+    """
+    if existing and existing.marker and existing.marker.recipe == recipe.name:
+        return existing.marker.day
+    if not needs.last_changed:
+        return ""
+    settled = date.fromisoformat(_first_day_of(recipe.release)) + _UNTIL_COMPANIONS_FOLLOW
+    day = max(needs.last_changed, str(settled))
+    return day if day < (recipe.date or last_day_of(recipe.release)) else ""
+
+
+def _first_day_of(release: Version) -> str:
+    return min((each.date for each in published() if parse(each.version)[:2] == release), default="")

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from wizard.bundled import resource_path
 from wizard.catalog.builds import TENSORFLOW_PACKAGES, last_with_keras_2
 from wizard.catalog.names import package_with
+from wizard.catalog.package_names import needs_by_name
 from wizard.i18n import N_, Text, _
 from wizard.plan.job import Job
 from wizard.plan.own_commands import job_command
+from wizard.setup.conflicts import name_in
 from wizard.setup.context import SetupContext
 from wizard.setup.failures import explained
 from wizard.versions import show
@@ -19,9 +21,7 @@ from wizard.versions import show
 _LONGEST_IMPORT = 300
 """In seconds. A virus scanner makes the first import of TensorFlow very slow."""
 _LONGEST_ERROR = 300
-_MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)'")
-_DROPPED = {"pkg_resources": "setuptools<81"}
-"""Modules that only earlier versions of their package have."""
+_MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
 _MISSING_PART = re.compile(r"(?:from|module|named) '(?:tensorflow|keras)[.']|not supported in Keras 3")
 
 
@@ -40,7 +40,7 @@ class FailedImport:
         missing = _MISSING_MODULE.fullmatch(self.error)
         if missing is None or missing[1] == self.module.partition(".")[0]:
             return None
-        package = _DROPPED.get(missing[1]) or package_with(missing[1])
+        package = _requirement_for(missing[1])
         return None if package in TENSORFLOW_PACKAGES else package
 
     @property
@@ -51,6 +51,13 @@ class FailedImport:
     def misses_part_of_tensorflow(self) -> bool:
         """Whether another package asks TensorFlow or Keras for a name that it lacks."""
         return self.module not in ("tensorflow", "keras") and bool(_MISSING_PART.search(self.error))
+
+
+def _requirement_for(module: str) -> str | None:
+    """Name a module's package, with a limit where only earlier versions have the module, as with pkg_resources."""
+    package = package_with(module)
+    limits = (each.requirement for each in needs_by_name().get(module, ()))
+    return next((each for each in limits if name_in(each) == package), package)
 
 
 def earlier_release_advice(job: Job, failed: Sequence[FailedImport]) -> Text | None:

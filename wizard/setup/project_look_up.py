@@ -139,7 +139,7 @@ def _problem(wish: ProjectWish, lock: Lock) -> Problem:
         platform=platform,
         package=lock.tensorflow.name,
         version=wish.tensorflow,
-        day=recipe.date or last_day_of(recipe.release),
+        day=lock.day or recipe.date or last_day_of(recipe.release),
         wanted=with_undeclared(wanted, recipe.release),
         limits=(*recipe.constraints, *libraries),
         kept={pin.name: pin.version for pin in kept},

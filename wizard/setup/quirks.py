@@ -1,6 +1,7 @@
 """What the wizard knows of particular packages beyond their metadata. The search for versions asks here."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
@@ -64,7 +65,14 @@ def with_undeclared(wanted: Sequence[Wanted], release: Version = ()) -> tuple[Wa
     if any(each.name == "librosa" and not overlap(each.specifier, ">=0.8") for each in wanted):
         needed.append(Wanted("numba", "<0.50", place="librosa", is_constraint=True))  # for numba.decorators
     added = [each for each in needed if each.name not in (pinned if each.specifier else names)]
-    return tuple(dict.fromkeys([*wanted, *added]))
+    return tuple(dict.fromkeys([*wanted, *added, *_limits_on_other_opencvs(wanted)]))
+
+
+def _limits_on_other_opencvs(wanted: Sequence[Wanted]) -> list[Wanted]:
+    """Give a limit that the code shows for each of OpenCV's packages, since any of them may be the one installed."""
+    limits = (each for each in wanted if each.name in _OPENCVS and each.is_constraint and not each.is_listed)
+    pinned = {each.name for each in wanted if each.specifier.startswith("==")}
+    return [replace(limit, name=name) for limit in limits for name in _OPENCVS if name not in pinned]
 
 
 def _with_ready_made_box2d(wanted: Wanted) -> list[Wanted]:

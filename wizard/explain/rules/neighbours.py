@@ -10,6 +10,8 @@ _TOO_NEW = {
     "cannot import name 'CloudPickler' from 'cloudpickle.cloudpickle'": ("cloudpickle", "<1.5"),
     "No module named 'onnx.mapping'": ("onnx", "<1.19"),
     "module 'mediapipe' has no attribute 'solutions'": ("mediapipe", "<=0.10.21"),
+    "module 'cv2' has no attribute '{CascadeClassifier|HOGDescriptor}'": ("opencv-python", "<5"),
+    "module 'cv2.dnn' has no attribute 'readNetFrom{Caffe|Darknet|Tensorflow|Torch}'": ("opencv-python", "<5"),
     "'EntryPoints' object has no attribute 'get'": ("importlib-metadata", "<5"),
     "module 'distutils' has no attribute 'version'": ("setuptools", "<59.6"),
     "No module named 'wandb.keras'": ("wandb", "<0.17"),

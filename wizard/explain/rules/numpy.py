@@ -6,23 +6,22 @@ TensorFlow's own limits often admit a NumPy that fails, so a message that shows 
 import re
 
 from wizard.catalog.builds import may_be_later
-from wizard.catalog.numpy_builds import last_with_numpy_1
+from wizard.catalog.numpy_builds import last_with_numpy_1, last_without_numpy_2
 from wizard.diagnose.causes import neighbours, programs, python
 from wizard.diagnose.findings import Finding
 from wizard.explain.frames import PROGRAM
 from wizard.explain.rules.failing_companion import COMPANIONS
 from wizard.explain.rules.rule import LogRule, Reader, RuleInput, failed_import_from
-from wizard.versions import Version, below, show
+from wizard.versions import Version, show
 
 _CLASH = python.PACKAGE_CLASH["numpy"](name="NumPy")
 _OTHER_SIZE = "numpy.{dtype|ndarray|ufunc} size changed, may indicate binary incompatibility"
 _BUILT_FOR = "module {compiled against API|was compiled against NumPy C-API} version "
 _LAST_BEFORE: dict[Version, tuple[Version, Version]] = {
-    (1, 24): ((3, 11), (2, 17)),
+    (1, 24): ((3, 11), last_without_numpy_2()),
     (2,): ((3, 12), last_with_numpy_1()),
 }
 """The last Python and the last TensorFlow that can have a NumPy below each version."""
-_FIRST_WITH_NUMPY_2 = (2, 18)
 _ALIAS = re.compile(r"has no attribute .(object|bool|int|float|str|complex)\b")
 _RENAMED = re.compile(r"(np\.\w+)\W+was removed in the NumPy 2\.0 release\. Use\W+(np\.\w+)")
 _REACH = 100
@@ -58,7 +57,7 @@ def _removed_by(version: Version) -> Reader:
 
 def _needs_numpy_2(seen: RuleInput) -> Finding:
     """Read a module that was built for NumPy 2. Beside a TensorFlow that cannot have that, the module must go back."""
-    return _CLASH if below(seen.facts.tensorflow, _FIRST_WITH_NUMPY_2) else _too_old("numpy>=2,<2.6")
+    return _CLASH if () < seen.facts.tensorflow[:2] <= last_without_numpy_2() else _too_old("numpy>=2,<2.6")
 
 
 def _old_and_new(seen: RuleInput) -> tuple[str, str] | None:

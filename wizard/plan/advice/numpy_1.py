@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from wizard.catalog.builds import builds, may_be_later
-from wizard.catalog.numpy_builds import last_with_numpy_1
+from wizard.catalog.builds import may_be_later
+from wizard.catalog.numpy_builds import last_with_numpy_1, last_without_numpy_2
 from wizard.diagnose.cures import new_environment
 from wizard.diagnose.situation import Situation
 from wizard.i18n import N_, Text
@@ -22,8 +22,7 @@ def is_among(requirements: Sequence[str]) -> bool:
 
 def way_in_earlier_release(situation: Situation) -> Way:
     """The way to a release that brings NumPy 1 with it, whatever the program's files show."""
-    release = max(build.release for build in builds("linux") if build.numpy_below == (2,))
-    way = release_way(new_environment(show(release), for_program=True, or_older=True), situation)
+    way = release_way(new_environment(show(last_without_numpy_2()), for_program=True, or_older=True), situation)
     why = Text(N_("TensorFlow {tensorflow} crashes with NumPy 1."), tensorflow=show(situation.release))
     return way._replace(cautions=(why, *way.cautions))
 

@@ -33,6 +33,12 @@ ON_PATH = "import sys; sys.path.append('../net')\nimport blocks"
         ("import numpy as np\n# np.float\nprint('np.int')", []),
         ("import numpy as np\ntry:\n    kind = np.float\nexcept AttributeError:\n    pass", []),
         ("try:\n    from sklearn.externals import joblib\nexcept ImportError:\n    import joblib", []),
+        ("import numpy as np\ntry:\n    kind = np.float\nexcept:\n    kind = float", []),
+        ("import numpy as np\ntry:\n    kind = np.float\nexcept Exception as e:\n    print(e)", ["numpy<1.24"]),
+        ("import numpy as np\ntry:\n    kind = np.float\nexcept KeyboardInterrupt:\n    pass", ["numpy<1.24"]),
+        ("import numpy as np\ntry:\n" + "    kind = np.float\n" * 9 + "except:\n    pass", ["numpy<1.24"]),
+        ("import cv2\nnet = cv2.dnn.readNetFromCaffe(a, b)", ["opencv-python<5"]),
+        ("from keras.applications.imagenet_utils import _obtain_input_shape", ["keras<2.2"]),
         ("import gymnasium as gym\nstate, reward, done, cut, _ = env.step(action)", []),
         ("state, reward, done, _ = env.step(action)", []),
         ("import yaml\nyaml.load(file, Loader=yaml.SafeLoader)", []),
@@ -220,6 +226,11 @@ def test_a_folder_with_a_known_packages_name_is_the_projects_if_it_has_what_is_i
     files = {"README.md": "", "datasets/voc.py": "", "scripts/a.py": f"from datasets import {part}"}
     needs = read_project(folder(files) / start)
     assert (lines(needs.packages), bool(needs.own_modules)) == (packages, not packages)
+
+
+def test_code_in_a_folder_named_like_data_is_read_where_it_is_imported(read):
+    files = {"datasets/voc/load.py": "import tqdm", "datasets/raw/sample.py": "import flask"}
+    assert lines(read({**files, "train.py": "from datasets.voc.load import images"}).packages) == ["tqdm"]
 
 
 def test_a_listed_package_that_a_call_needs_counts_as_used(read):

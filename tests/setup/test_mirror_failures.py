@@ -48,7 +48,7 @@ def test_the_default_source_is_offered_and_not_taken(wizard, lab, mirror, defaul
     mirror.faults[file] = [403] * 9
     status, printed = wizard("download", tmp_path / "stick")
     assert (status, default.requests) == (2, [])
-    assert "answered with error 403" in printed
+    assert f"answered with error 403 for {file}" in printed
     assert f"To use the default source instead, add: {flag} default" in printed
     assert wizard("download", tmp_path / "stick", flag, "default")[0] == 0
     assert default.starts_of(file) == [0]

@@ -136,6 +136,15 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "Import 'tensorflow.keras{module}' could not be resolved",
         "Cannot find reference 'keras' in",
     ),
+    N_(
+        "That file is part of a package, and cannot be run by itself. "
+        "Go to the folder above the package and run it as a module, without .py: python -m FOLDER.FILE"
+    ): ("Error: attempted relative import {with no known parent package|in non-package}",),
+    N_("The program needs other arguments after its name. Add --help to see them, or look in its README."): (
+        "error: the following arguments are required:",
+        "error: unrecognized arguments:",
+        "FATAL Flags parsing error:",
+    ),
     N_("plot_model needs pydot and the program Graphviz. Install both, or remove that line."): _NO_GRAPHVIZ,
     N_(
         "The program was written for another version of that package. "

@@ -10,7 +10,7 @@ from packaging.specifiers import InvalidSpecifier
 
 from wizard.errors import InputError
 from wizard.i18n import _
-from wizard.project.following import read_above, read_imported
+from wizard.project.following import read_above, read_imported, read_loaders
 from wizard.project.imports import main_module_of
 from wizard.project.kinds import PACKAGE_LISTS, kind_by_name
 from wizard.project.model import Evidence, Import, Needs, Place
@@ -96,7 +96,8 @@ def _read_folder(folder: str, local_only: bool) -> tuple[Reading, list[str]]:
     reading = Reading(folder, local_only)
     reading.unread += listing.unread
     reading.read_all(listing.files)
-    return reading, listing.files + read_above(reading, listing.files)
+    files = listing.files + read_loaders(reading, listing.passed_over)
+    return reading, files + read_above(reading, files)
 
 
 def _read_file(path: str) -> tuple[Reading, list[str]]:

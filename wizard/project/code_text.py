@@ -17,6 +17,12 @@ _GUARD = re.compile(r"try\b|except\b|(el)?if\b.*(?i:version|hasattr|tf_?[12]|ker
 """The first line of a block whose code is meant to run on some versions only."""
 _GUARD_REACH = 40
 """How many lines above a use its guard is looked for."""
+_OF_MISSING_NAME = re.compile(r"(Import|ModuleNotFound|Attribute|Type|Name|Value)Error")
+_SILENT_CATCH_ALL = re.compile(r"except *(Exception|BaseException)? *:")
+_MOST_LINES_TRIED = 8
+"""A longer block that catches everything guards against bad data, and not against another version."""
+_LONGEST_TRY = 5000
+"""In characters."""
 
 
 @lru_cache(maxsize=1)  # TensorFlow's names and other packages' are looked for in one file after the other
@@ -53,12 +59,13 @@ def argument_pattern(callers: str, name: str, value: str = "") -> re.Pattern[str
 
 
 def is_guarded(text: str, position: int) -> bool:
-    """Whether the code at a position is inside a try block, or a branch that depends on a version."""
+    """Whether the code at a position has a fallback, or is in a branch that depends on a version."""
     start = text.rfind("\n", 0, position) + 1
     line = text[start:position]
     depth = len(line) - len(line.lstrip())
     if _GUARD.match(line.lstrip()) or "hasattr" in line:
         return True
+    is_import = text.startswith(("import ", "from "), start + depth)
     for _count in range(_GUARD_REACH):
         if depth == 0 or start <= 1:
             return False
@@ -67,8 +74,23 @@ def is_guarded(text: str, position: int) -> bool:
         statement = text[start:end].lstrip()
         indent = end - start - len(statement)
         if statement and indent < depth:
-            if _GUARD.match(statement):
+            only_reports = statement.startswith("try") and not is_import and not _has_fallback(text, end, indent)
+            if _GUARD.match(statement) and not only_reports:
                 return True
             # An else branch depends on the condition above it, at the same depth.
             depth = indent + 1 if statement.startswith(("else", "elif")) else indent
     return False
+
+
+def _has_fallback(text: str, body_start: int, indent: int) -> bool:
+    """Whether a try block expects a name to be missing. Many only report any error, and cannot go on without it."""
+    handler = _handler_pattern(indent).search(text, body_start, body_start + _LONGEST_TRY)
+    if handler is None or _OF_MISSING_NAME.search(handler[1]):
+        return handler is not None
+    is_short = len(list(filter(str.strip, text[body_start : handler.start()].splitlines()))) <= _MOST_LINES_TRIED
+    return is_short and bool(_SILENT_CATCH_ALL.match(handler[1]))
+
+
+@cache
+def _handler_pattern(indent: int) -> re.Pattern[str]:
+    return re.compile(rf"\n[ \t]{{{indent}}}((?:except|finally)\b.*)")

@@ -26,6 +26,16 @@ def read_imported(reading: Reading, entries: list[str]) -> list[str]:
     return found
 
 
+def read_loaders(reading: Reading, passed_over: list[str]) -> list[str]:
+    """Read what the code imports from folders that looked like data, such as datasets/voc, and list its files."""
+    parts = reading.code.parts
+    named = (folder + part for folder in passed_over for part in sorted(parts.get(_module_of(folder[:-1]), ())))
+    loaders = [each for each in named if os.path.isdir(os.path.join(reading.root, each))]
+    files = [file for each in loaders for file in _files_of(reading.root, each) if file.endswith(".py")]
+    reading.read_all(files)
+    return files
+
+
 def read_above(reading: Reading, files: list[str]) -> list[str]:
     """Read what a folder with these files takes from the repository around it, and list the files there that count."""
     above = folders_above(reading.root) if reading.code.imports else []

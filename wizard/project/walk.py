@@ -26,6 +26,8 @@ class Listing:
 
     files: list[str] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    """The folders that gave nothing, each with its closing slash."""
 
 
 def list_files(root: str) -> Listing:
@@ -50,6 +52,8 @@ def list_files(root: str) -> Listing:
                 raise
             listing.unread.append(Unread(Place(folder), "unreadable", error.strerror or ""))
             continue
+        if not entries:
+            listing.passed_over.append(folder)
         entries_seen += max(len(entries), 20)  # opening a folder costs as much as some entries
         for entry in entries:
             if not entry.is_dir(follow_symlinks=False):

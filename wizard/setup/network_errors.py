@@ -90,6 +90,9 @@ def _refusal(response: httpx2.Response) -> SetupError:
     if response.status_code == httpx2.codes.UNAUTHORIZED:
         words = _("{server} wants a user name and password. Put them into the mirror's address: {example}")
         return DownloadFailed(words.format(server=server, example=f"{response.url.scheme}://NAME:PASSWORD@{server}/…"))
+    if response.status_code == httpx2.codes.FORBIDDEN:
+        words = _("{server} answered with error 403 for {name}. Try again later, or ask who runs the network.")
+        return DownloadFailed(words.format(server=server, name=response.url.path.rstrip("/").rpartition("/")[2]))
     if wait_asked(response):
         words = _("{server} is busy. It asks you to try again in about {count} min.")
         return DownloadFailed(words.format(server=server, count=math.ceil(wait_asked(response) / 60)))

@@ -198,3 +198,11 @@ def test_a_missing_inner_module_gets_the_hint_to_add_its_package(lab, wizard, pr
     offer(lab, "careless", "1.0", code="import json.cloud")
     status, said = set_up(wizard, project("careless", code="import careless"))
     assert (status, "To install a package that is missing" in said) == (1, True), said
+
+
+def test_a_project_with_code_to_compile_gets_cython_and_is_told_the_rest(lab, wizard, project):
+    offer(lab, "cython", "3.0")
+    folder = project(code="import tensorflow, boxes")
+    (folder / "boxes.pyx").write_text("cdef int count")
+    said = set_up(wizard, folder)[1]
+    assert (installed(lab.prefix)["cython"], "code to compile, such as boxes.pyx" in said) == ("3.0", True), said

@@ -120,6 +120,10 @@ _NO_GRAPHVIZ = (
     "pydot failed to call GraphViz",
     "Error: {('|}{Failed to import pydot|You must install pydot|You must install graphviz}",
 )
+_YAHOO_CHANGED = (
+    "module 'yfinance' has no attribute 'pdr_override'",
+    "pandas_datareader{/|}yahoo……………TypeError: string indices must be integers",
+)
 OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     N_("The download failed. Check the internet connection and any proxy, then try again."): OFFLINE,
     N_("The disk is full. Make room on it, and try again."): ("No space left on device",),
@@ -145,6 +149,10 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "error: unrecognized arguments:",
         "FATAL Flags parsing error:",
     ),
+    N_(
+        "Yahoo Finance has changed, and older versions no longer reach it. Remove any call to pdr_override, and get "
+        "the prices with: yfinance.download(ticker, start, end, auto_adjust=False, multi_level_index=False)"
+    ): _YAHOO_CHANGED,
     N_("plot_model needs pydot and the program Graphviz. Install both, or remove that line."): _NO_GRAPHVIZ,
     N_(
         "The program was written for another version of that package. "
@@ -194,7 +202,7 @@ OF_CHANGED_PACKAGE = (
     ".step(…ValueError: {too many|not enough} values to unpack",
 )
 """A program's own line raises these when a package has dropped what it uses."""
-IN_ANY_RELEASE = ("{FileNotFound|FileExists|Permission|IsADirectory}Error", *OFFLINE, *_NO_GRAPHVIZ)
+IN_ANY_RELEASE = ("{FileNotFound|FileExists|Permission|IsADirectory}Error", *OFFLINE, *_NO_GRAPHVIZ, *_YAHOO_CHANGED)
 """Errors of files, the network and drawing, with which no other release would do better."""
 
 MAYBE_SET_UP = (

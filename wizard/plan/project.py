@@ -231,6 +231,12 @@ def _project_cautions(needs: Needs, job: Job) -> Iterator[Text]:
             )
             command = command_line(job.os, job.python, "-m", "pip", "install", package.url)
             yield Text(words, name=package.name, command=command)
+    if needs.cython_files:
+        words = N_(
+            "The project has code to compile, such as {file}. The wizard installs Cython, and leaves the compiling to "
+            "you. It needs a C++ compiler, and the project's README usually gives the command."
+        )
+        yield Text(words, file=needs.cython_files[0])
     unknown = [each.module for each in needs.unknown_imports]
     if unknown:
         words = N_("The code also imports {list}. The wizard does not know from which packages, and guesses none.")

@@ -200,6 +200,8 @@ class Needs:
     language_data: tuple[LanguageData, ...] = ()
     imported_names: tuple[str, ...] = ()
     """Some of what the code takes from within its `modules`, such as deepface.DeepFace."""
+    cython_files: tuple[str, ...] = ()
+    """Its own code that must be compiled before it can be imported."""
 
     def options_on(self, os: OsName) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.os == software_os(os))

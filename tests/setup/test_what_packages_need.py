@@ -206,3 +206,33 @@ def test_a_project_with_code_to_compile_gets_cython_and_is_told_the_rest(lab, wi
     (folder / "boxes.pyx").write_text("cdef int count")
     said = set_up(wizard, folder)[1]
     assert (installed(lab.prefix)["cython"], "code to compile, such as boxes.pyx" in said) == ("3.0", True), said
+
+
+def test_jaxlib_is_no_later_than_jax(lab, wizard, project):
+    offer(lab, "converter", "1.0", requires=["jax", "jaxlib"])
+    offer(lab, "jax", "0.4.16")
+    offer(lab, "jaxlib", "0.4.16")
+    offer(lab, "jaxlib", "0.4.18")
+    status, said = set_up(wizard, project("converter"))
+    assert (status, installed(lab.prefix)["jaxlib"]) == (0, "0.4.16"), said
+
+
+def test_an_import_that_another_has_spoilt_is_tried_alone(lab, wizard, project):
+    offer(lab, "careless", "1.0", code="import sys\nsys.spoilt = True")
+    offer(lab, "tidy", "1.0", code="import sys\nraise RuntimeError('spoilt' if hasattr(sys, 'spoilt') else 'its own')")
+    said = set_up(wizard, project("careless", "tidy", code="import careless, tidy"))[1]
+    assert "import tidy fails: RuntimeError: its own" in said
+
+
+def test_a_frozen_pin_gives_way_before_an_imported_package_falls_far_back(lab, wizard, project):
+    fillers = [f"filler{number}" for number in range(25)]
+    for name in (*fillers, "pickler"):
+        offer(lab, name, "1.0")
+    offer(lab, "pickler", "2.0")
+    offer(lab, "chances", "0.7", "2019-06-01")
+    offer(lab, "chances", "0.8", "2019-10-01", requires=["tensorflow<2.1"])
+    offer(lab, "chances", "0.20", "2022-10-01", requires=["pickler>=2"])
+    pins = [f"{name}==1.0" for name in (*fillers, "pickler")]
+    status, said = set_up(wizard, project(*pins, "chances==0.8", code="import chances"))
+    assert (status, installed(lab.prefix)["chances"], installed(lab.prefix)["pickler"]) == (0, "0.20", "2.0"), said
+    assert "asks for pickler==1.0, but the wizard takes 2.0" in said

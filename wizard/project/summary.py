@@ -49,6 +49,7 @@ _NOT_FOR_THE_INDEX = re.compile(
 _MEANT = {
     "sklearn": "scikit-learn", "skimage": "scikit-image", "cv2": "opencv-python", "opencv": "opencv-python",
     "pil": "pillow", "yaml": "pyyaml", "pytorch": "torch", "absl": "absl-py",
+    "python-graphviz": "graphviz",  # conda's export lists it among pip's
 }  # fmt: skip
 """Names that people list, and that the index refuses or lacks."""
 

@@ -20,6 +20,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version as Release
 
 from wizard.catalog.builds import TENSORFLOW_PACKAGES
+from wizard.catalog.names import companions
 from wizard.errors import SetupError
 from wizard.i18n import N_, Text, _
 from wizard.setup import quirks
@@ -253,6 +254,8 @@ class DatedResolver:
         held_up = [name for name in self._floors if name in conflict.words]
         if [name for name in held_up if self._back_to_source(name)]:
             return
+        if held_up and self._free_frozen_pin(conflict, held_up):
+            return
         self._fallen |= {name: self._floors.pop(name) for name in held_up}
         if held_up or [name for name in conflict.lacking if self._look_further(name)]:
             return
@@ -275,12 +278,24 @@ class DatedResolver:
             )
         self._give_way(yielding[0], reason_against(yielding[0], conflict, self._problem))
 
+    def _free_frozen_pin(self, conflict: Conflict, held_up: Sequence[str]) -> bool:
+        """Drop a frozen list's pin that the code does not import, sooner than let an imported package fall back."""
+        if not self._problem.is_frozen or not any(each.is_imported for each in self._wanted if each.name in held_up):
+            return False
+        pins = (each for each in self._wanted if each.specifier and not each.is_imported)
+        pin = next((each for each in pins if each.name in conflict.words and each.name not in held_up), None)
+        if pin:
+            self._give_way(pin, reason_against(pin, conflict, self._problem))
+        return pin is not None
+
     def _nearer_to_pins(self, versions: dict[str, str], also: Sequence[str]) -> dict[str, str]:
         """Lower each imported package whose pin gave way, as far as the rest allow."""
         held = list(also)
         for wanted, _reason in self._replaced:
             name = wanted.name
             if not wanted.is_imported or name not in versions or not wanted.specifier.startswith("=="):
+                continue
+            if name in companions() and name != "numpy":  # only the one of its day fits this TensorFlow
                 continue
             self._floors.pop(name, None)
             between = self._offer(name, "").series_between(parse(wanted.specifier[2:]), parse(versions[name]))

@@ -34,7 +34,8 @@ def unbuildable_extra(culprits: list[Wanted], conflict: Conflict) -> tuple[Wante
 
 def reason_against(wanted: Wanted, conflict: Conflict, problem: Problem) -> Text:
     for each in reversed(conflict.dependencies):
-        if wanted.name in each.names:
+        # uv also concludes that a package needs the very version that the project has asked for.
+        if wanted.name in each.names and each.needs != wanted.requirement:
             return needs_words(each.package, each.needs)
     if wanted.name == "setuptools":
         return needs_words("uv", builder_for(problem))

@@ -22,6 +22,7 @@ _LONGEST_IMPORT = 300
 """In seconds. A virus scanner makes the first import of TensorFlow very slow."""
 _LONGEST_ERROR = 300
 _MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
+_RAISED = re.compile(r"\w+: ")
 _MISSING_PART = re.compile(r"(?:from|module|named) '(?:tensorflow|keras)[.']|not supported in Keras 3")
 
 
@@ -79,6 +80,10 @@ def failed_imports(context: SetupContext, job: Job) -> tuple[FailedImport, ...]:
     with explained():
         while len(problems) < len(set(job.modules)):
             problems.update(_try(context, job, [each for each in dict.fromkeys(job.modules) if each not in problems]))
+        # One import may spoil another in the same process, and so hide its real error.
+        for module, problem in list(problems.items())[1:]:
+            if _RAISED.match(problem) and not _MISSING_MODULE.fullmatch(problem):
+                problems.update(_try(context, job, [module]))
     failed = {module: " ".join(problem.split()) for module, problem in problems.items() if problem}
     return tuple(FailedImport(module, problem[:_LONGEST_ERROR]) for module, problem in failed.items())
 

@@ -90,6 +90,8 @@ def unstated_limits(problem: Problem, versions: Mapping[str, str]) -> Iterator[W
         version = versions.get(row["package"])
         if version and SpecifierSet(row["versions"]).contains(version, prereleases=True):
             limits.append((row["requirement"], f"{row['package']} {version}"))
+    if "jax" in every and not versions.keys().isdisjoint(("jax", "jaxlib")):
+        limits.append((f"jaxlib<={every['jax']}", f"jax {every['jax']}"))  # or TensorFlow's import fails in it
     if below(parse(every.get("numpy")), (2,)):
         limits.append((KERAS_FOR_NUMPY_1, "NumPy 1"))
     for text, place in limits:

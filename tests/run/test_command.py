@@ -41,6 +41,22 @@ def test_the_program_sees_and_does_just_what_it_would_alone(bench):
     assert list(bench.temporary.iterdir()) == []
 
 
+@pytest.mark.parametrize("line", ["from ..settings import size", "from .layers import size"])
+def test_a_script_with_relative_imports_runs_as_a_part_of_its_package(bench, line):
+    bench.write("code/paper/__init__.py", "")
+    bench.write("code/paper/settings.py", "size = 7")
+    bench.write("code/paper/nets/layers.py", "from paper.settings import size")
+    bench.write("code/paper/nets/train.py", f"import sys\n{line}\nprint(__name__, size, sys.argv[1:])")
+    result = bench.run("code/paper/nets/train.py", "-x")
+    assert (result.returncode, result.stdout) == (0, "__main__ 7 ['-x']\n"), result.stderr
+
+
+def test_a_relative_import_in_a_docstring_or_with_a_fallback_changes_nothing(bench):
+    code = '"""\nfrom . import a\n"""\ntry:\n    from . import b\nexcept ImportError:\n    print(__spec__)'
+    bench.write("code/train.py", code)
+    assert bench.run("code/train.py").stdout == "None\n"
+
+
 @pytest.mark.parametrize(
     ("code", "status", "said"),
     [

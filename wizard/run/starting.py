@@ -10,6 +10,7 @@ from wizard.errors import InputError
 from wizard.host.base import Host
 from wizard.host.program import Program, Streams
 from wizard.i18n import _
+from wizard.run.packaged import module_of
 from wizard.run.reports import REPORTS_VARIABLE
 from wizard.verify.launcher import Launcher
 
@@ -55,6 +56,9 @@ def start(local: Host, launcher: Launcher, request: Request, streams: Streams, s
             environ.setdefault("MPLBACKEND", "Agg")  # or plt.show() would open a window, and wait there
             cells_file = _write_cells(request.script, launcher, scratch)
             words = [target.reach(os.path.join(_CHILD_FOLDER, "wizard_notebook.py")), target.reach(cells_file)]
+        elif module := module_of(request.script):
+            environ["PYTHONPATH"] += target.path.pathsep + path_on(target, module.root)
+            words = [f"-m{module.name}"]
         else:
             words = [os.path.join(os.curdir, script) if script.startswith("-") else script]
         command = launcher.python_command(*words, *request.arguments)

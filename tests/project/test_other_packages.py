@@ -105,7 +105,8 @@ def test_the_table_of_names_holds_only_what_the_other_tables_know():
     assert all(releases_in(need.tensorflow) for need in needs)
     roots = {name.partition(".")[0] for name in needs_by_name()}
     on_github = {row["module"] for row in read_table("github_modules")}
-    assert roots - known_packages().keys() - on_github == {"collections", "fractions", "time"}
+    # Two packages have a module bert, and only the names within it tell them apart.
+    assert roots - known_packages().keys() - on_github == {"bert", "collections", "fractions", "time"}
 
 
 def test_a_folder_is_read_with_the_modules_above_it_that_it_imports(folder):

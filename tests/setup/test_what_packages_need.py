@@ -1,6 +1,7 @@
 """What only solving or importing shows of a project's packages, and an environment for packages alone."""
 
 import io
+import subprocess
 import sys
 
 import pytest
@@ -236,3 +237,27 @@ def test_a_frozen_pin_gives_way_before_an_imported_package_falls_far_back(lab, w
     status, said = set_up(wizard, project(*pins, "chances==0.8", code="import chances"))
     assert (status, installed(lab.prefix)["chances"], installed(lab.prefix)["pickler"]) == (0, "0.20", "2.0"), said
     assert "asks for pickler==1.0, but the wizard takes 2.0" in said
+
+
+def test_a_list_that_is_named_as_a_lock_lets_a_pin_give_way(lab, wizard, project):
+    offer(lab, "vision", "1.0", requires=["pictures!=8.3.*"])
+    for version in ("8.3.2", "9.0"):
+        offer(lab, "pictures", version)
+    folder = project("vision==1.0", "pictures==8.3.2")
+    (folder / "requirements.txt").rename(folder / "requirements-lock.txt")
+    status, said = set_up(wizard, folder)
+    assert (status, installed(lab.prefix)["pictures"]) == (0, "9.0"), said
+    assert "vision needs pictures<8.3.dev0 | pictures>=8.4.dev0." in said
+
+
+@pytest.mark.parametrize("has_init", [True, False])
+def test_a_top_folder_can_be_imported_by_the_name_that_the_code_gives_it(lab, wizard, project, has_init):
+    folder = project(code="from paper.nets.small import size\nfrom paper import settings\nprint(size, settings.rate)")
+    (folder / "nets").mkdir()
+    (folder / "nets/small.py").write_text("size = 7")
+    (folder / "settings.py").write_text("rate = 3")
+    if has_init:
+        (folder / "__init__.py").write_text("")
+    status, said = set_up(wizard, folder)
+    ran = subprocess.run([lab.prefix / "bin/python", folder / "train.py"], capture_output=True, text=True, check=False)
+    assert (status, ran.stdout) == (0, "7 3\n"), said + ran.stderr

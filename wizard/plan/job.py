@@ -114,6 +114,8 @@ class Job:
     github: tuple[GitHubArchive, ...] = ()
     imported_names: tuple[str, ...] = ()
     """The dotted names within its `modules` that belong to that test."""
+    renamed_packages: tuple[tuple[str, str], ...] = ()
+    """The name and the folder of each own package whose folder has another name."""
 
     @property
     def has_work(self) -> bool:

@@ -155,6 +155,9 @@ def _serving(job: Job, needs: Needs) -> Job:
     loose = tuple(path_within(job.os, folder, each) for each in needs.own_modules)
     job = replace(job, modules=needs.modules, imported_names=needs.imported_names, own_packages=(*loose, *own))
     planned = [*job.planned, *map(changes.LinkOwnPackage, own)]
+    if needs.own_name:
+        job = replace(job, renamed_packages=((needs.own_name, folder),))
+        planned.append(changes.LinkOwnPackage(folder))
     if loose:
         planned.append(changes.LinkOwnModules(tuple(each.rpartition("/")[2] for each in needs.own_modules)))
     if needs.python_2 and job.python_version < FIRST_WITHOUT_LIB2TO3:

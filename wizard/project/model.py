@@ -202,6 +202,8 @@ class Needs:
     """Some of what the code takes from within its `modules`, such as deepface.DeepFace."""
     cython_files: tuple[str, ...] = ()
     """Its own code that must be compiled before it can be imported."""
+    own_name: str = ""
+    """The name by which its code imports its top folder, where it does so."""
 
     def options_on(self, os: OsName) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.os == software_os(os))
@@ -214,8 +216,9 @@ class Needs:
     @property
     def unknown_imports(self) -> tuple[Import, ...]:
         """The imports that the code cannot do without, and for which no package is known."""
-        models = {each.name for each in self.language_data}
-        needed = (each for each in self.imports if each.is_unknown and each.module not in models)
+        supplied = {each.name for each in self.language_data}
+        supplied |= {name.partition("-")[0] for name in self.used_unimported}  # as bert-tensorflow has bert
+        needed = (each for each in self.imports if each.is_unknown and each.module not in supplied)
         return tuple(each for each in needed if not any(other.is_named_like(each.module) for other in self.from_github))
 
     def to_json(self) -> dict[str, Any]:

@@ -14,6 +14,7 @@ _PRINT = re.compile(r"[\n:][ \t]*print(?=[ \t]+(?![ \t(=])|>>)")
 _EXCEPT = re.compile(r"except [\w.]+, *\w+:")
 _IMPORT = re.compile(r"\n[ \t]*(?:(?:import|from) (?:cPickle|c?StringIO|urllib2|ConfigParser|Tkinter)\b|reload\(sys\))")
 _METHOD = re.compile(r"\.(?:iter(?:items|keys|values)\(\)|has_key\()")
+_AS_A_LIST = re.compile(r"len\((?:filter|map|zip)\(")
 _XRANGE = re.compile(r"xrange(?<![\w.]xrange)\(")
 _GIVES_XRANGE = re.compile(r"import .*\bxrange\b|\bxrange *=")
 
@@ -21,7 +22,7 @@ _GIVES_XRANGE = re.compile(r"import .*\bxrange\b|\bxrange *=")
 def first_old_line(source: str) -> int:
     """Give the number of a line that shows it, or 0."""
     signs = [_PRINT] if _PRINT_IN_SOURCE.search(source) else []
-    signs += [each for each in (_EXCEPT, _IMPORT, _METHOD) if each.search("\n" + source)]
+    signs += [each for each in (_EXCEPT, _IMPORT, _METHOD, _AS_A_LIST) if each.search("\n" + source)]
     if _XRANGE.search(source) and not _GIVES_XRANGE.search(source):
         signs.append(_XRANGE)
     # Cleaning is slow, and is needed only where the source has a sign.

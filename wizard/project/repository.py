@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from wizard.project.model import Import
@@ -55,6 +55,17 @@ def own_packages(imports: Iterable[Import], files: Collection[str]) -> tuple[str
         if each.module in by_module and posixpath.dirname(each.place.file) != posixpath.dirname(by_module[each.module])
     }
     return tuple(sorted(found))
+
+
+def own_name(imports: Iterable[Import], parts: Mapping[str, Collection[str]], files: Collection[str]) -> str:
+    """Find the unknown module that stands for the top folder, which a download or a clone has given another name."""
+    at_top = {file.partition("/")[0].removesuffix(".py") for file in files if file.endswith(".py")}
+    fewest = 1 if "__init__" in at_top else 2
+    for module in (each.module for each in imports if each.is_unknown):
+        inside = parts.get(module, ())
+        if len(inside) >= fewest and len(at_top.intersection(inside)) > len(inside) / 2:
+            return module
+    return ""
 
 
 def _is_top(folder: str) -> bool:

@@ -22,7 +22,7 @@ from wizard.project.prose import is_outdated_readme
 from wizard.project.python_2 import FIRST_WITHOUT_LIB2TO3
 from wizard.project.reading import Reading
 from wizard.project.releases import newest_release_on
-from wizard.project.repository import own_packages
+from wizard.project.repository import own_name, own_packages
 from wizard.versions import show
 
 _LISTS: tuple[FileKind, ...] = (
@@ -63,6 +63,8 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
     mentioned += _only_listed_in_words(notes, reading.code.imports.values())
     listed = {each.name for each in (*packages, *constraints, *mentioned)}
     imports = outside_imports(reading.code.imports.values(), files, listed, reading.code.parts)
+    top_name = own_name(imports, reading.code.parts, files)
+    imports = [each for each in imports if each.module != top_name]
     wanted = _one_list(packages, imports)
     inferred = infer(reading.code.package_uses, mentioned, imports, [*wanted, *constraints])
 
@@ -120,6 +122,7 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         from_github=from_github,
         language_data=language_data,
         cython_files=cython_files,
+        own_name=top_name,
     )
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 _NAME = r"[a-z0-9][a-z0-9._-]*"
 _REQUIREMENT = rf"{_NAME}(?:\[[^]]*\])?(?:[<>=!~]=?[\w.*+!]*[\w*](?:,[<>=!~]=?[\w.*+!]*[\w*])*)?"
-_DEPENDENCY = re.compile(rf"({_REQUIREMENT}) depends? on (?:one of: )?({_REQUIREMENT})")
+_DEPENDENCY = re.compile(rf"({_REQUIREMENT}) depends? on (?:one of: )?({_REQUIREMENT}(?: {_NAME}[<>=]\S*[\w*])*)")
+"""A requirement with a gap is printed as several ranges."""
 _HINT = re.compile(rf"hint: (?:Wheels are required for `({_NAME})`|`({_NAME})` was filtered by `exclude-newer)")
 
 
@@ -41,7 +42,8 @@ class Conflict:
         text = " ".join(message.split())
         reasoning = text.partition("hint:")[0]
         without_markers = re.sub(r"{[^}]*}", "", reasoning)
-        dependencies = [Dependency(*pair) for pair in _DEPENDENCY.findall(without_markers)]
+        pairs = _DEPENDENCY.findall(without_markers)
+        dependencies = [Dependency(package, " | ".join(ranges.split())) for package, ranges in pairs]
         return Conflict(
             words=frozenset(word.rstrip(".") for word in re.findall(_NAME, without_markers)),
             dependencies=tuple(dict.fromkeys(dependencies)),

@@ -46,8 +46,8 @@ def _wizards_files(host: Host, job: Job) -> dict[str, str]:
         files |= _helper_files(host, job, "pip", _pip_advice(host, job), job.constraints)
     if any(pin.name == GRAPHVIZ for pin in job.pins) and job.kind == "private":
         files |= _helper_files(host, job, "dot") | _module_file(host, job, "graphviz")
-    if job.own_packages:
-        files |= _helper_files(host, job, "project", *job.own_packages)
+    if job.own_packages or job.renamed_packages:
+        files |= _helper_files(host, job, "project", *job.own_packages, *job.renamed_packages)
     if job.python_2_folder:
         notice = _("TensorFlow GPU Wizard runs this program as Python 2 would: / rounds down between whole numbers.")
         files |= _helper_files(host, job, "python_2", job.python_2_folder, notice)

@@ -1,5 +1,6 @@
 """Turns a project's needs into exact files."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -31,6 +32,7 @@ _SCIENCE = ("pandas", "matplotlib", "scikit-learn", "scipy")
 """A project's code calls these, so they follow the release's day even where the recipe has later ones."""
 _FEWEST_IN_FREEZE = 25
 """People seldom pin so many by hand."""
+_NAMED_AS_FREEZE = re.compile(r"(?<![a-z])(lock|freeze|frozen)[^/]*\.txt$")
 
 
 def pin_project(context: SetupContext, job: Job, wish: ProjectWish) -> Job:
@@ -128,6 +130,7 @@ def _problem(wish: ProjectWish, lock: Lock) -> Problem:
         replace(_wanted(each), is_imported=each.name in imported) for each in wish.needs.packages if applies(each)
     ]
     is_frozen = len([each for each in wanted if each.specifier.startswith("==")]) >= _FEWEST_IN_FREEZE
+    is_frozen |= any(_NAMED_AS_FREEZE.search(each.place.file) for each in wish.needs.packages)
     usual = {pin.name for pin in lock.wheels}.intersection([*BUILD_TOOLS, *_EXTRAS])
     if recipe.python < GRAPHVIZ_PYTHON:  # the project has asked for another Python than the recipe's
         usual.discard(GRAPHVIZ)

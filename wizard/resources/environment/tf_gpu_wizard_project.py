@@ -7,13 +7,16 @@ tf-gpu-wizard-project.pth runs this at every start.
 import importlib
 import os
 import sys
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 
 _SITE = os.path.dirname(os.path.abspath(__file__))
 
 
 def start(*packages):
-    """Prepare this process, given the paths of its packages and modules, without .py. They may be relative."""
+    """Prepare this process, given the paths of its packages and modules, without .py. They may be relative.
+
+    A pair gives the name and the path of a package whose folder has another name.
+    """
     if not any(isinstance(finder, _OwnPackages) for finder in sys.meta_path):  # a venv reads each .pth twice
         sys.meta_path.append(_OwnPackages(packages))
         sys.meta_path.insert(0, _EmptyFolders(sys.meta_path[-1]))
@@ -23,9 +26,13 @@ class _OwnPackages:
     """An import finder for these packages alone. It comes last, so that the project can hide nothing installed."""
 
     def __init__(self, packages):
-        self.homes = {os.path.basename(each): os.path.join(_SITE, os.path.dirname(each)) for each in packages}
+        paths = [each for each in packages if isinstance(each, str)]
+        self.homes = {os.path.basename(each): os.path.join(_SITE, os.path.dirname(each)) for each in paths}
+        self._renamed = dict(each for each in packages if each not in paths)
 
     def find_spec(self, name, path=None, target=None):
+        if name in self._renamed:
+            return _package_in(self._renamed[name], name)
         if name not in self.homes:
             return None
         home = self.homes[name]
@@ -36,6 +43,15 @@ class _OwnPackages:
 
     def invalidate_caches(self):
         pass
+
+
+def _package_in(folder, name):
+    init = os.path.join(folder, "__init__.py")
+    has_init = os.path.isfile(init)
+    spec = ModuleSpec(name, SourceFileLoader(name, init) if has_init else None, origin=init if has_init else None)
+    spec.has_location = has_init
+    spec.submodule_search_locations = [folder]
+    return spec
 
 
 class _EmptyFolders:

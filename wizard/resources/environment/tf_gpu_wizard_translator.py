@@ -17,6 +17,7 @@ import tf_gpu_wizard_semantics
 _OLD_IMPORT = re.compile(
     r"^(?:(?:import|from) +(?:cPickle|c?StringIO|urllib2|ConfigParser|Tkinter)\b|sys\.setdefaultencoding)", re.MULTILINE
 )
+_AS_A_LIST = re.compile(r"^[^#\n]*\blen\((?:filter|map|zip)\(", re.MULTILINE)
 _OLD_NAME = re.compile(
     r"\b(?:xrange|basestring|raw_input|execfile|cPickle|cStringIO|urllib2|iteritems|iterkeys|itervalues|has_key|izip)\b"
 )
@@ -63,7 +64,7 @@ def _needs_python_2(source):
     """Whether only Python 2 can run this. A mistake in Python 3 code does not count."""
     source = _without_tabs(source)
     if _parses(source):
-        return bool(_OLD_IMPORT.search(source))
+        return bool(_OLD_IMPORT.search(source) or _AS_A_LIST.search(source))
     tree = _translated(source, "", _all_fixes(False), print_is_statement=True)
     return tree is not None and not any(isinstance(node, ast.JoinedStr) for node in ast.walk(tree))
 

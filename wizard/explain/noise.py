@@ -124,6 +124,7 @@ _YAHOO_CHANGED = (
     "module 'yfinance' has no attribute 'pdr_override'",
     "pandas_datareader{/|}yahoo……………TypeError: string indices must be integers",
 )
+_CV2_FROM_CV2 = ("cannot import name 'cv2' from 'cv2'", "start with a parent module name. Parent name: cv2.cv2")
 OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     N_("The download failed. Check the internet connection and any proxy, then try again."): OFFLINE,
     N_("The disk is full. Make room on it, and try again."): ("No space left on device",),
@@ -153,6 +154,7 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "Yahoo Finance has changed, and older versions no longer reach it. Remove any call to pdr_override, and get "
         "the prices with: yfinance.download(ticker, start, end, auto_adjust=False, multi_level_index=False)"
     ): _YAHOO_CHANGED,
+    N_('OpenCV 4.6 and later refuse "from cv2 import cv2". Change that line to: import cv2'): _CV2_FROM_CV2,
     N_("plot_model needs pydot and the program Graphviz. Install both, or remove that line."): _NO_GRAPHVIZ,
     N_(
         "The program was written for another version of that package. "
@@ -168,6 +170,7 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         _MISSING_FROM_OTHER_PACKAGE,
         "ImportError: attempted relative import",
         "NotFoundError: … {No such file|not found in checkpoint|Failed to find any matching|The system cannot find}",
+        "NotFoundError: Could not find directory",
         "Attempting to use uninitialized value",
         "Restoring from checkpoint failed",
         "Unsuccessful TensorSliceReader constructor",
@@ -202,8 +205,14 @@ OF_CHANGED_PACKAGE = (
     ".step(…ValueError: {too many|not enough} values to unpack",
 )
 """A program's own line raises these when a package has dropped what it uses."""
-IN_ANY_RELEASE = ("{FileNotFound|FileExists|Permission|IsADirectory}Error", *OFFLINE, *_NO_GRAPHVIZ, *_YAHOO_CHANGED)
-"""Errors of files, the network and drawing, with which no other release would do better."""
+IN_ANY_RELEASE = (
+    "{FileNotFound|FileExists|Permission|IsADirectory}Error",
+    *OFFLINE,
+    *_NO_GRAPHVIZ,
+    *_YAHOO_CHANGED,
+    *_CV2_FROM_CV2,
+)
+"""Errors of files, the network and drawing, and others for which another release is not the cure."""
 
 MAYBE_SET_UP = (
     # The card failed.

@@ -97,6 +97,7 @@ _FOR_ATARI = (Need("atari-py"), Need("atari-py<0.2.7", "<2.14"), Need("gym<0.20"
 """Later versions come without the games themselves."""
 _QT_BACKEND = re.compile(r"""\.use\(["'](?i:qt5?agg)["']\)""")
 _LXML_PARSER = re.compile(r"""BeautifulSoup\(.{0,120}["']lxml["']""")
+_MLFLOW_IN_FOLDER = re.compile(r"""set_tracking_uri\(.{0,120}(?:mlruns|["']file:)""")
 _SHORT_MODEL_NAME = re.compile(r"""spacy\.load\(["'][a-z]{2}["']""")
 _SEABORN_STYLE = re.compile(r"""style\.use\(\[?["']seaborn(?!-v0)[\w-]*""")
 _OLD_FREQUENCY = re.compile(r"""(?:\.resample\(|date_range\(.{0,200}\bfreq ?= ?)["'][0-9]*[HTMQYA]["']""")
@@ -109,5 +110,6 @@ IN_STRINGS = (
     QuotedName("gym", "-v", _BOX2D, _FOR_BOX2D),
     QuotedName("gym", "-v", _ATARI, _FOR_ATARI),
     QuotedName("matplotlib", ".use(", _QT_BACKEND, (Need("pyqt5"),)),
+    QuotedName("mlflow", "set_tracking_uri(", _MLFLOW_IN_FOLDER, (Need("mlflow<3.13"),)),
     QuotedName("bs4", "lxml", _LXML_PARSER, (Need("lxml"),)),
 )

@@ -12,6 +12,7 @@ _TOO_NEW = {
     "module 'mediapipe' has no attribute 'solutions'": ("mediapipe", "<=0.10.21"),
     "module 'cv2' has no attribute '{CascadeClassifier|HOGDescriptor}'": ("opencv-python", "<5"),
     "module 'cv2.dnn' has no attribute 'readNetFrom{Caffe|Darknet|Tensorflow|Torch}'": ("opencv-python", "<5"),
+    "MlflowException: The filesystem tracking backend…is in maintenance mode": ("mlflow", "<3.13"),
     "'EntryPoints' object has no attribute 'get'": ("importlib-metadata", "<5"),
     "module 'distutils' has no attribute 'version'": ("setuptools", "<59.6"),
     "No module named 'wandb.keras'": ("wandb", "<0.17"),

@@ -261,3 +261,12 @@ def test_a_top_folder_can_be_imported_by_the_name_that_the_code_gives_it(lab, wi
     status, said = set_up(wizard, folder)
     ran = subprocess.run([lab.prefix / "bin/python", folder / "train.py"], capture_output=True, text=True, check=False)
     assert (status, ran.stdout) == (0, "7 3\n"), said + ran.stderr
+
+
+def test_a_companion_whose_pin_gives_way_gets_the_version_for_this_tensorflow(lab, wizard, project):
+    offer(lab, "tensorflow-probability", "0.8.0", "2019-10-01", requires=["tensorflow<2.1"])
+    for version in ("0.9.0", "0.23.0", "0.24.0"):
+        offer(lab, "tensorflow-probability", version)
+    offer_build_tools(lab)
+    said = set_up(wizard, project("tensorflow-probability==0.8.0", code="import tensorflow_probability"))[1]
+    assert installed(lab.prefix)["tensorflow_probability"] == "0.23.0", said

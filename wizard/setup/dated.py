@@ -20,7 +20,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version as Release
 
 from wizard.catalog.builds import TENSORFLOW_PACKAGES
-from wizard.catalog.names import companions
+from wizard.catalog.names import companion_for
 from wizard.errors import SetupError
 from wizard.i18n import N_, Text, _
 from wizard.setup import quirks
@@ -295,18 +295,22 @@ class DatedResolver:
             name = wanted.name
             if not wanted.is_imported or name not in versions or not wanted.specifier.startswith("=="):
                 continue
-            if name in companions() and name != "numpy":  # only the one of its day fits this TensorFlow
-                continue
             self._floors.pop(name, None)
-            between = self._offer(name, "").series_between(parse(wanted.specifier[2:]), parse(versions[name]))
-            for version in between[:_MOST_NEARER_TRIES]:
+            for requirement in self._nearer_requirements(wanted, versions[name]):
                 with contextlib.suppress(NoSolution):
-                    nearer = self._ask(self._question([*held, f"{name}=={version}"]))
+                    nearer = self._ask(self._question([*held, requirement]))
                     if all(nearer.get(each) == versions.get(each) for each in self._sources.needs):
                         versions = nearer
-                        held.append(f"{name}=={version}")
+                        held.append(requirement)
                         break
         return versions
+
+    def _nearer_requirements(self, pin: Wanted, version: str) -> list[str]:
+        """List what to try in a pin's place. A companion works only in the version that was made for this release."""
+        if pin.name != "numpy" and (fitting := companion_for(pin.name, parse(self._problem.version)[:2])):
+            return [fitting]
+        between = self._offer(pin.name, "").series_between(parse(pin.specifier[2:]), parse(version))
+        return [f"{pin.name}=={each}" for each in between[:_MOST_NEARER_TRIES]]
 
     def _add_unstated_limit(self, versions: Mapping[str, str]) -> bool:
         """Add a limit that the answer turns out to need. False where there is none, or it has had to give way."""

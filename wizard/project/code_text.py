@@ -85,8 +85,10 @@ def is_guarded(text: str, position: int) -> bool:
 def _has_fallback(text: str, body_start: int, indent: int) -> bool:
     """Whether a try block expects a name to be missing. Many only report any error, and cannot go on without it."""
     handler = _handler_pattern(indent).search(text, body_start, body_start + _LONGEST_TRY)
-    if handler is None or _OF_MISSING_NAME.search(handler[1]):
-        return handler is not None
+    if handler is None:
+        return False
+    if _OF_MISSING_NAME.search(handler[1]):
+        return True
     is_short = len(list(filter(str.strip, text[body_start : handler.start()].splitlines()))) <= _MOST_LINES_TRIED
     return is_short and bool(_SILENT_CATCH_ALL.match(handler[1]))
 

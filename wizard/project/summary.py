@@ -10,7 +10,7 @@ from packaging.utils import canonicalize_name
 from wizard.project.age import last_changed
 from wizard.project.github import github_packages, well_known_on_github
 from wizard.project.imports import is_part_of_python, known_packages, names_to_try, outside_imports
-from wizard.project.inferred import infer
+from wizard.project.inferred import Inferred, infer
 from wizard.project.kinds import FileKind, is_side_file
 from wizard.project.language_data import all_data, model_named, with_spacy
 from wizard.project.model import Evidence, GitHubPackage, Import, Needs, Package, Place, Source
@@ -81,8 +81,9 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
     wanted = inferred.added_to(wanted)
     constraints += inferred.packages
     cython_files = tuple(each for each in files if each.endswith(".pyx") and not is_side_file(each))
-    if cython_files and all(each.name != "cython" or each.optional for each in wanted):
-        wanted = [*(each for each in wanted if each.name != "cython"), _cython_for(cython_files[0])]
+    if cython_files:
+        cython = Package("cython", place=Place(cython_files[0]), origin="import")
+        wanted = Inferred(packages=(cython,), evidence=()).added_to(wanted)
 
     code_files = [each.file for kind, each in reading.notes if kind in ("code", "notebook")]
     day = last_changed(reading.root, code_files)
@@ -124,10 +125,6 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         cython_files=cython_files,
         own_name=top_name,
     )
-
-
-def _cython_for(file: str) -> Package:
-    return Package("cython", place=Place(file), origin="import")
 
 
 def _only_listed_in_words(notes: list[Notes], imports: Iterable[Import]) -> list[Package]:

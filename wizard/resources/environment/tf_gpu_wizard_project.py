@@ -28,7 +28,7 @@ class _OwnPackages:
     def __init__(self, packages):
         paths = [each for each in packages if isinstance(each, str)]
         self.homes = {os.path.basename(each): os.path.join(_SITE, os.path.dirname(each)) for each in paths}
-        self._renamed = dict(each for each in packages if each not in paths)
+        self._renamed = dict(each for each in packages if not isinstance(each, str))
 
     def find_spec(self, name, path=None, target=None):
         if name in self._renamed:

@@ -51,8 +51,9 @@ def test_a_script_with_relative_imports_runs_as_a_part_of_its_package(bench, lin
     assert (result.returncode, result.stdout) == (0, "__main__ 7 ['-x']\n"), result.stderr
 
 
-def test_a_relative_import_in_a_docstring_or_with_a_fallback_changes_nothing(bench):
-    code = '"""\nfrom . import a\n"""\ntry:\n    from . import b\nexcept ImportError:\n    print(__spec__)'
+@pytest.mark.parametrize("quotes", ['"' * 3, "'" * 3])
+def test_a_relative_import_in_a_docstring_or_with_a_fallback_changes_nothing(bench, quotes):
+    code = f"{quotes}\nfrom . import a\n{quotes}\ntry:\n    from . import b\nexcept ImportError:\n    print(__spec__)"
     bench.write("code/train.py", code)
     assert bench.run("code/train.py").stdout == "None\n"
 

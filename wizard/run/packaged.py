@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-_RELATIVE_IMPORT = re.compile(rb'"""[\s\S]*?"""|^from[ \t]+(\.+)[\w.]*[ \t]+import\b', re.MULTILINE)
+_DOCSTRING = rb'"""[\s\S]*?"""|' + rb"'''[\s\S]*?'''"
+_RELATIVE_IMPORT = re.compile(_DOCSTRING + rb"|^from[ \t]+(\.+)[\w.]*[ \t]+import\b", re.MULTILINE)
 """An indented one may have a fallback for running as a script. One in a docstring is only an example."""
 _MOST_READ = 1 << 18
 

@@ -32,7 +32,7 @@ from wizard.setup.quirks import with_undeclared
 from wizard.setup.requirements import Breakage, Neighbours
 from wizard.setup.solver import NoSolution, Question, Solver, open_solver
 from wizard.setup.wheel_tags import wheel_platforms
-from wizard.versions import parse, show
+from wizard.versions import Version, parse, show
 
 
 def complete_pins(shop: SetupContext, pins: tuple[Pin, ...]) -> tuple[Pin, ...]:
@@ -145,13 +145,20 @@ def _addition_problem(context: SetupContext, job: Job, addition: Addition, neigh
         platform=_platform(context, job, addition.environment.version or show(job.python_version)),
         package=package if package in neighbours.installed else tensorflow.package,
         version=tensorflow.version,
-        day=(addition.recipe.date if addition.recipe else "") or last_day_of(release),
+        day=_day_of(addition, release),
         wanted=with_undeclared(wanted, release),
         limits=tuple(each for each in held if not each.startswith("tensorflow==")),
         kept={name: wheel.version for name, wheel in neighbours.installed.items()},
         may_give_way=False,
         installed=neighbours.installed.keys(),
     )
+
+
+def _day_of(addition: Addition, release: Version) -> str:
+    """Give the day whose packages the environment has."""
+    marker = addition.environment.marker
+    recipe = addition.recipe
+    return (marker.day if marker else "") or (recipe.date if recipe else "") or last_day_of(release)
 
 
 def _as_it_may_move(neighbours: Neighbours, name: str) -> str:

@@ -128,3 +128,26 @@ def test_a_file_that_imports_its_own_name_hides_that_package(line, hides):
 
 def test_a_bare_name_that_tensorflow_1_had_is_not_taken_for_a_later_keras():
     assert first("ImportError: cannot import name 'set_random_seed'").code == "tf1-api"
+
+
+@pytest.mark.parametrize(("folder", "hides"), [("/home/a/paper", True), ("/usr/lib/python3.11", False)])
+def test_a_folder_that_hides_a_module_of_pythons_is_named(folder, hides):
+    log = (
+        'File "/env/lib/python3.11/site-packages/tensorflow/python/platform/tf_logging.py", line 26, in <module>\n'
+        f"ImportError: cannot import name 'DEBUG' from 'logging' ({folder}/logging/__init__.py)"
+    )
+    assert ("your own folder logging" in str(explained(log).headline)) == hides
+
+
+@pytest.mark.parametrize(
+    ("log", "words"),
+    [
+        ("ModuleNotFoundError: No module named 'google.colab'", "cannot be installed"),
+        ("FileNotFoundError: [WinError 3] The system cannot find the path specified: '/content/a'", "change the path"),
+        ('File "a.py", line 3\n    %matplotlib inline\n    ^\nSyntaxError: invalid syntax', "only in a notebook"),
+        ("FileNotFoundError: [Errno 2] No such file or directory: '/home/a/content/a'", "Start with the marked line"),
+    ],
+)
+def test_what_only_a_hosted_notebook_has_gets_the_edit_and_no_new_environment(log, words):
+    explanation = explained(log)
+    assert (words in str(explanation.advice), explanation.suggests_project) == (True, False)

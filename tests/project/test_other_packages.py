@@ -316,3 +316,16 @@ def test_a_module_from_another_folder_brings_those_beside_it_that_it_imports(rea
         "lib/split.py": "",
     }
     assert read({**files, "lib/unused.py": ""}).own_modules == ("lib/clean", "lib/load", "lib/split")
+
+
+@pytest.mark.parametrize(
+    ("other_file", "line"), [("", 2), ("try:\n    import google.colab\nexcept ImportError:\n    pass", None)]
+)
+def test_an_import_of_colabs_counts_unless_the_project_can_do_without(read, other_file, line):
+    hosted = read({"train.py": TENSORFLOW + "from google.colab import drive", "other.py": other_file}).hosted_import
+    assert (hosted and hosted.place.line) == line
+
+
+def test_a_module_that_logs_in_is_installed_and_not_tried(read):
+    needs = read({"train.py": TENSORFLOW + "import kaggle"})
+    assert ([each.name for each in needs.packages], needs.modules) == (["kaggle"], ("tensorflow",))

@@ -33,3 +33,16 @@ def test_editing_the_code_moves_no_package(lab, wizard, plots, first, then):
     set_up(wizard, last_changed_on(plots, first))
     before = installed(lab.prefix)
     assert (set_up(wizard, last_changed_on(plots, then))[0], installed(lab.prefix)) == (0, before)
+
+
+def test_an_addition_is_of_the_environments_day(lab, wizard, plots, project):
+    set_up(wizard, last_changed_on(project(), "2024-02-20"))
+    status, said = wizard("add", "--python", lab.prefix / "bin/python", "--yes", "plots")
+    assert (status, installed(lab.prefix)["plots"]) == (0, "2.0"), said
+
+
+def test_pins_that_clash_give_way_in_a_list_from_before_pip_refused_them(lab, wizard, project, monkeypatch):
+    monkeypatch.setattr("wizard.setup.project_look_up._PIP_REFUSES_CONFLICTS", "2025-01-01")
+    offer(lab, "picky", "1.0", requires=["tqdm>=5"])
+    status, said = set_up(wizard, project("picky==1.0", "tqdm==4.0", code="import picky"))
+    assert (status, "asks for tqdm==4.0, but the wizard takes 5.0. picky needs tqdm>=5." in said) == (0, True), said

@@ -180,6 +180,21 @@ def test_python_2_code_runs_in_the_environment_and_the_project_is_unchanged(lab,
     assert (done.stdout, "as Python 2 would" in done.stderr, tree(folder)) == ("3\n", True, before)
 
 
+def test_python_2_in_a_module_of_another_folder_holds_for_the_whole_program(lab, wizard, project):
+    folder = project(code="import tensorflow\nimport old\nprint(7 / 2)\n")
+    (folder / "tools").mkdir()
+    (folder / "tools/old.py").write_text("print 'old'\n")
+    assert set_up(wizard, folder)[0] == 0
+    done = subprocess.run([lab.prefix / "bin/python", folder / "train.py"], capture_output=True, text=True, check=False)
+    assert done.stdout == "old\n3\n"
+
+
+def test_the_plan_warns_of_colab_and_a_package_that_was_left_out_gets_no_command_to_add_it(wizard, project):
+    status, said = set_up(wizard, project(code="import seaborn\nfrom google.colab import drive"))
+    assert (status, "import seaborn fails" in said, " PACKAGE" in said) == (1, True, False), said
+    assert "train.py, line 2 imports google.colab, which exists only on" in said
+
+
 @pytest.mark.parametrize(("listed", "is_project"), [("tensorflow==2.15.0\ntqdm", True), ("tqdm", False)])
 def test_a_folders_requirements_count_only_if_they_name_tensorflow(lab, wizard, listed, is_project):
     Path(lab.home(), "requirements.txt").write_text(listed)

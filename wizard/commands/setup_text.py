@@ -41,7 +41,7 @@ def import_lines(flow: SetupFlow) -> Iterator[str]:
         yield from (f"  ! {each.text}" for each in flow.failed_imports)
         if advice := earlier_release_advice(flow.job, flow.failed_imports):
             yield str(advice)
-        if any(each.misses_a_package for each in flow.failed_imports):
+        if any(each.misses_a_package and not each.is_left_out for each in flow.failed_imports):
             yield _("To install a package that is missing, run: {command}").format(
                 command=job_command(flow.job, "add", "--python", flow.job.python, "PACKAGE")
             )

@@ -125,6 +125,15 @@ _YAHOO_CHANGED = (
     "pandas_datareader{/|}yahoo……………TypeError: string indices must be integers",
 )
 _CV2_FROM_CV2 = ("cannot import name 'cv2' from 'cv2'", "start with a parent module name. Parent name: cv2.cv2")
+_HOSTED_MODULE = ("No module named '{google.colab|kaggle_secrets|kaggle_datasets}'",)
+_HOSTED_PATH = (
+    "{No such file or directory|cannot find the path specified}: '/{content|kaggle/input|kaggle/working}/",
+    "{Could not find directory|No file or directory found at|NotFoundError:} /{content|kaggle/input|kaggle/working}/",
+)
+_NOTEBOOK_LINE = (
+    "NameError: name 'get_ipython' is not defined",
+    "line {number} {%|!}{pip|wget|unzip|git|mkdir|kaggle|matplotlib|load_ext|tensorflow_version}…SyntaxError:",
+)
 OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     N_("The download failed. Check the internet connection and any proxy, then try again."): OFFLINE,
     N_("The disk is full. Make room on it, and try again."): ("No space left on device",),
@@ -155,6 +164,18 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "the prices with: yfinance.download(ticker, start, end, auto_adjust=False, multi_level_index=False)"
     ): _YAHOO_CHANGED,
     N_('OpenCV 4.6 and later refuse "from cv2 import cv2". Change that line to: import cv2'): _CV2_FROM_CV2,
+    N_(
+        "That module exists only on Colab's or Kaggle's servers, so it cannot be installed. Remove its import and the "
+        "lines that use it, such as drive.mount, and read your files from a folder on this PC."
+    ): _HOSTED_MODULE,
+    N_(
+        "That path is on Colab's or Kaggle's servers. Download the files, and change the path to their folder on "
+        "this PC."
+    ): _HOSTED_PATH,
+    N_(
+        "That line works only in a notebook. Remove every line that starts with !, % or get_ipython(), or run the "
+        "notebook itself: tf-gpu-wizard run NOTEBOOK.ipynb"
+    ): _NOTEBOOK_LINE,
     N_("plot_model needs pydot and the program Graphviz. Install both, or remove that line."): _NO_GRAPHVIZ,
     N_(
         "The program was written for another version of that package. "
@@ -211,6 +232,9 @@ IN_ANY_RELEASE = (
     *_NO_GRAPHVIZ,
     *_YAHOO_CHANGED,
     *_CV2_FROM_CV2,
+    *_HOSTED_MODULE,
+    *_HOSTED_PATH,
+    *_NOTEBOOK_LINE,
 )
 """Errors of files, the network and drawing, and others for which another release is not the cure."""
 

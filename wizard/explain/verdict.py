@@ -35,6 +35,9 @@ _NAME_OF_PROGRAM = re.compile(r"No module named (\w+)")
 _WHOLE_PROJECT = "tf-gpu-wizard setup --project ."
 _CAUSE_NOT_SHOWN = Text(N_("Something failed, but this log does not show why."))
 _OF_PROGRAM_OR_PACKAGES = Text(N_("This error comes from the program or its packages, not from the card's set-up."))
+_OF_PACKAGES_BESIDE_FAULT = Text(
+    N_("The program stopped because of its own code or its packages. The log also shows a set-up problem.")
+)
 _GIVE_IT_ALL = Text(N_("Give the whole output, from its first line to its last."))
 _PIN_OF_ANOTHER_PYTHON = Text(
     N_(
@@ -104,10 +107,11 @@ def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:
             if not has_cause and package is None and _could_be_another_releases(log, errors[-1]):
                 return Judgement("unknown", _CAUSE_NOT_SHOWN, _GIVE_IT_ALL, errors)
             in_any_release = any(map(errors[-1].overlaps, log.find(IN_ANY_RELEASE)))
-            more_exact = _missing_package(log) or (None if in_any_release else _doubt_about_versions(log, package))
+            more_exact = None if in_any_release else _missing_package(log) or _doubt_about_versions(log, package)
             judgement = Judgement("unrelated", Text(headline), more_exact or Text(advice), errors)
-            is_of_packages = judgement.suggests_project and not has_cause
-            return replace(judgement, headline=_OF_PROGRAM_OR_PACKAGES) if is_of_packages else judgement
+            if judgement.suggests_project:
+                return replace(judgement, headline=_OF_PACKAGES_BESIDE_FAULT if has_cause else _OF_PROGRAM_OR_PACKAGES)
+            return judgement
     return None
 
 

@@ -240,6 +240,12 @@ def _project_cautions(needs: Needs, job: Job) -> Iterator[Text]:
             "you. It needs a C++ compiler, and the project's README usually gives the command."
         )
         yield Text(words, file=needs.cython_files[0])
+    if hosted := needs.hosted_import:
+        words = N_(
+            "{place} imports {module}, which exists only on Colab's or Kaggle's servers. If the program stops there, "
+            "remove that import and the lines that use it."
+        )
+        yield Text(words, place=hosted.place.words, module=hosted.module)
     unknown = [each.module for each in needs.unknown_imports]
     if unknown:
         words = N_("The code also imports {list}. The wizard does not know from which packages, and guesses none.")

@@ -85,6 +85,12 @@ def outside_imports(
     return sorted(found.values(), key=lambda each: each.module.lower())
 
 
+def first_hosted(imports: Iterable[Import]) -> Import | None:
+    """Give the first import that works only on Colab or Kaggle, in a project that has no fallback for any."""
+    hosted = [each for each in imports if each.module in _HOSTED_MODULES and not is_side_file(each.place.file)]
+    return None if any(each.optional for each in hosted) else next(iter(hosted), None)
+
+
 def names_to_try(names: Iterable[str], imports: Iterable[Import]) -> tuple[str, ...]:
     """Pick the dotted names to import as a test. A package's inner modules may need more than it declares."""
     modules = {each.module for each in imports if each.package and not each.optional}.difference(_FRAMEWORKS)

@@ -13,6 +13,8 @@ Kind = Literal["asked", "pin", "companion", "code", "model", "optional", "hint"]
 """Where a piece of evidence comes from, the strongest first. docs/projects.md says what each covers."""
 SourceKind = Literal["index", "url", "local", "channel"]
 Problem = Literal["unreadable", "too-large", "malformed", "not-utf-8", "line", "missing", "too-many"]
+_LOG_IN_ON_IMPORT = ("kaggle",)
+"""Importing these reads the user's key, and fails where there is none."""
 
 
 @dataclass(frozen=True)
@@ -204,6 +206,8 @@ class Needs:
     """Its own code that must be compiled before it can be imported."""
     own_name: str = ""
     """The name by which its code imports its top folder, where it does so."""
+    hosted_import: Import | None = None
+    """An import that works only on Colab's or Kaggle's servers."""
 
     def options_on(self, os: OsName) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.os == software_os(os))
@@ -211,7 +215,7 @@ class Needs:
     @property
     def modules(self) -> tuple[str, ...]:
         """The modules to import after installing."""
-        return tuple(each.module for each in self.imports if not each.optional)
+        return tuple(each.module for each in self.imports if not each.optional and each.module not in _LOG_IN_ON_IMPORT)
 
     @property
     def unknown_imports(self) -> tuple[Import, ...]:

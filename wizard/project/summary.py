@@ -9,7 +9,7 @@ from packaging.utils import canonicalize_name
 
 from wizard.project.age import last_changed
 from wizard.project.github import github_packages, well_known_on_github
-from wizard.project.imports import is_part_of_python, known_packages, names_to_try, outside_imports
+from wizard.project.imports import first_hosted, is_part_of_python, known_packages, names_to_try, outside_imports
 from wizard.project.inferred import Inferred, infer
 from wizard.project.kinds import FileKind, is_side_file
 from wizard.project.language_data import all_data, model_named, with_spacy
@@ -124,6 +124,7 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         language_data=language_data,
         cython_files=cython_files,
         own_name=top_name,
+        hosted_import=first_hosted(reading.code.imports.values()),
     )
 
 

@@ -15,7 +15,7 @@ def yielding_in(culprits: list[Wanted], conflict: Conflict, problem: Problem) ->
     inferred = [each for each in unneeded if not each.is_listed]
     if not pinned:
         return inferred or [each for each in unneeded if not each.is_imported]
-    if len(pinned) > 1 and not problem.is_frozen:
+    if len(pinned) > 1 and not (problem.is_frozen or problem.is_from_old_pip):
         return inferred
     return sorted(pinned, key=lambda each: (each.is_imported, each.name not in needed))
 

@@ -49,6 +49,11 @@ class FailedImport:
         return bool(_MISSING_MODULE.fullmatch(self.error))
 
     @property
+    def is_left_out(self) -> bool:
+        """Whether the module itself is missing though its package is known, so that `add` could not get it either."""
+        return self.error.endswith(f"No module named '{self.module}'") and bool(package_with(self.module))
+
+    @property
     def misses_part_of_tensorflow(self) -> bool:
         """Whether another package asks TensorFlow or Keras for a name that it lacks."""
         return self.module not in ("tensorflow", "keras") and bool(_MISSING_PART.search(self.error))

@@ -69,6 +69,8 @@ class Problem:
     """Packages that come from elsewhere, whatever asks for them."""
     installed: Collection[str] = ()
     """The names of those that the environment has already."""
+    is_from_old_pip: bool = False
+    """Whether the list is of the time when pip did not refuse two pins that rule each other out."""
 
 
 class DoNotFit(SetupError):

@@ -32,6 +32,8 @@ _SCIENCE = ("pandas", "matplotlib", "scikit-learn", "scipy")
 """A project's code calls these, so they follow the release's day even where the recipe has later ones."""
 _FEWEST_IN_FREEZE = 25
 """People seldom pin so many by hand."""
+_PIP_REFUSES_CONFLICTS = "2020-11-30"
+"""The day of pip 20.3."""
 _NAMED_AS_FREEZE = re.compile(r"(?<![a-z])(lock|freeze|frozen)[^/]*\.txt$")
 
 
@@ -138,17 +140,19 @@ def _problem(wish: ProjectWish, lock: Lock) -> Problem:
     wanted += [replace(_wanted(each), is_constraint=True) for each in wish.needs.constraints if applies(each)]
     kept = [pin for pin in lock.wheels if pin.group == "tensorflow" or pin.name not in _SCIENCE]
     libraries = [f"{pin.name}=={pin.version}" for pin in lock.wheels if pin.group in ("cuda", "compiler")]
+    day = lock.day or recipe.date or last_day_of(recipe.release)
     return Problem(
         platform=platform,
         package=lock.tensorflow.name,
         version=wish.tensorflow,
-        day=lock.day or recipe.date or last_day_of(recipe.release),
+        day=day,
         wanted=with_undeclared(wanted, recipe.release),
         limits=(*recipe.constraints, *libraries),
         kept={pin.name: pin.version for pin in kept},
         kept_sources=tuple(pin for pin in kept if pin.is_source),
         is_frozen=is_frozen,
         installed=wish.existing.all_packages.keys() if wish.existing else (),
+        is_from_old_pip=bool(wish.needs.path) and "" < day < _PIP_REFUSES_CONFLICTS,
     )
 
 

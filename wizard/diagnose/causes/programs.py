@@ -423,6 +423,13 @@ FILE_SHADOWS = Cause(
     _RENAME,
     cure=_RENAME_CURE,
 )
+FOLDER_SHADOWS = Cause(
+    "module-shadowed",
+    "error",
+    N_("Python imports your own folder {name} in place of the real {name}."),
+    N_("Rename your folder {name}, for example to my_{name}, and change the lines that import from it."),
+    cure=(cures.rename("{name}", "my_{name}"),),
+)
 FILE_PROBABLY_SHADOWS = Cause(
     "module-shadowed",
     "error",

@@ -29,6 +29,12 @@ def _own_files(name: str, text: str, ending: str) -> list[str]:
     return [path for path in re.findall(pattern, text) if not _LIBRARY_FOLDER.search(path)]
 
 
+def _is_own_folder(name: str, text: str) -> bool:
+    """Whether the error says that one of Python's own modules came from a folder of the user's."""
+    paths = re.findall(rf"""["'(]([^"'(\n]{{0,260}}[\\/]{name}[\\/]__init__\.py)[')]""", text)
+    return name in sys.stdlib_module_names and not all(map(_LIBRARY_FOLDER.search, paths))
+
+
 def _shadowed_in_python_2(seen: RuleInput) -> Finding | None:
     """Python 2 does not name the module, so the last frame must be the user's file."""
     last_frame = seen.text_before(_REACH).rpartition("File ")[2]
@@ -54,7 +60,7 @@ def _shadowed(seen: RuleInput) -> Finding | None:
     # One frame alone may be a package's own module, such as backends/tensorflow.py.
     if in_the_error or len(frames) > 1 or (frames and is_circular):
         return programs.FILE_SHADOWS(name=name)
-    return None
+    return programs.FOLDER_SHADOWS(name=name) if _is_own_folder(name, text) else None
 
 
 def _imported_by_a_library(seen: RuleInput) -> Finding | None:

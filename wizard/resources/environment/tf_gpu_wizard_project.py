@@ -22,6 +22,11 @@ def start(*packages):
         sys.meta_path.insert(0, _EmptyFolders(sys.meta_path[-1]))
 
 
+def homes_of(name):
+    """List the folder in which this environment finds one of the project's modules, if there is one."""
+    return [each.homes[name] for each in sys.meta_path if isinstance(each, _OwnPackages) and name in each.homes]
+
+
 class _OwnPackages:
     """An import finder for these packages alone. It comes last, so that the project can hide nothing installed."""
 

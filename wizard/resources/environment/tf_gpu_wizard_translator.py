@@ -70,13 +70,15 @@ def _needs_python_2(source):
 
 
 def _files_of_program(script):
-    """List the script and the files beside it that it imports at the top, however indirectly."""
+    """List the script and the project's files that it imports at the top, however indirectly."""
+    project = sys.modules.get("tf_gpu_wizard_project")
     found = [script]
     for path in found:
         for package, names in _IMPORTED.findall(_source(path)):
             modules = [package, *(f"{package}.{name}" for name in re.findall(r"[\w.]+", names))]
             for module in filter(None, (each.strip(".") for each in modules)):
-                for folder in {os.path.dirname(script), os.path.dirname(path)}:
+                homes = project.homes_of(module.partition(".")[0]) if project else ()
+                for folder in {os.path.dirname(script), os.path.dirname(path), *homes}:
                     stem = os.path.join(folder, *module.split("."))
                     files = (stem + ".py", os.path.join(stem, "__init__.py"))
                     found += [each for each in files if each not in found and os.path.isfile(each)]

@@ -42,7 +42,10 @@ NOT_LISTED = re.compile(
     r"|keras\.(src|api|protobuf)\.|.*\._|.*_test($|\.)"
 )
 """Names that tell nothing, or that another package adds during the import."""
-LISTED_BY_FILE = re.compile(r"tensorflow\.((contrib|examples|python|python\.keras)(\.\w+)?|python\.keras\.\w+\.\w+)")
+LISTED_BY_FILE = re.compile(
+    r"tensorflow\.((contrib|examples|python|python\.keras)(\.\w+)?"
+    r"|python\.keras\.\w+\.\w+|contrib\.\w+\.python(\.\w+)*)"
+)
 """Modules outside the public interface that tutorials import. Only their files' names are read."""
 KERAS_2_ONLY = ("tensorflow.compat.v1.layers", "tensorflow.compat.v1.nn.rnn_cell")
 """These are still listed beside Keras 3, but raise when used."""
@@ -268,7 +271,8 @@ def releases_by_name() -> dict[str, set[Version]]:
         parent = name.rpartition(".")[0]
         if parent in found:
             found[parent] |= found[name]
-    found["tensorflow.contrib"].discard((2, 0))  # its wheel has a few stray files there, and nothing that can be used
+    for name in (each for each in found if each.startswith("tensorflow.contrib")):
+        found[name].discard((2, 0))  # its wheel has a few stray files there, and nothing that can be used
     return found
 
 

@@ -49,7 +49,7 @@ def test_names_limit_the_releases(read, code, releases):
 
 def test_evidence_names_the_line_and_the_cell(read):
     needs = read({"train.py": '"""A\nB"""\nimport tensorflow as tf\n\ntf.contrib.rnn'})
-    assert str(evidence_words(needs.evidence[0])) == "train.py, line 5, needs TensorFlow 1 (tensorflow.contrib.rnn)"
+    assert str(evidence_words(needs.evidence[0])) == "train.py, line 5, needs TensorFlow 1 (tensorflow.contrib)"
     needs = read({"train.py": "", "a.ipynb": notebook("%matplotlib inline\nimport keras", "x = 1\nkeras.ops.sum(x)")})
     assert str(needs.evidence[0].place.words) == "a.ipynb, cell 2, line 2"
 

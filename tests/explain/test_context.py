@@ -151,3 +151,16 @@ def test_a_folder_that_hides_a_module_of_pythons_is_named(folder, hides):
 def test_what_only_a_hosted_notebook_has_gets_the_edit_and_no_new_environment(log, words):
     explanation = explained(log)
     assert (words in str(explanation.advice), explanation.suggests_project) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("error", "verdict"),
+    [
+        ("IndexError: list index out of range", "cause"),
+        ("ModuleNotFoundError: No module named 'seaborn'", "unrelated"),
+        ("FileNotFoundError: [Errno 2] No such file or directory: 'a.csv'", "unrelated"),
+    ],
+)
+def test_an_empty_list_of_cards_is_not_blamed_for_a_missing_module_or_file(error, verdict):
+    explanation = explained(f"Num GPUs Available:  0\nTraceback (most recent call last):\n{error}")
+    assert (explanation.verdict, explanation.findings[0].code) == (verdict, "no-gpu-visible")

@@ -237,6 +237,8 @@ IN_ANY_RELEASE = (
     *_NOTEBOOK_LINE,
 )
 """Errors of files, the network and drawing, and others for which another release is not the cure."""
+WITH_ANY_CARD = ("{ModuleNotFound|FileNotFound|Permission|Syntax|Indentation}Error",)
+"""A program that has found no card may fail for that, but never with one of these."""
 
 MAYBE_SET_UP = (
     # The card failed.
@@ -295,6 +297,7 @@ NO_FAULT_PHRASES = (
     *OF_CHANGED_INTERFACE,
     *OF_CHANGED_PACKAGE,
     *IN_ANY_RELEASE,
+    *WITH_ANY_CARD,
     MISSING_MODULE,
     PIN_NOT_FOUND,
     *FROM_A_LIST,

@@ -23,8 +23,10 @@ from wizard.explain.noise import (
     OF_CHANGED_PACKAGE,
     OTHER_ERRORS,
     PIN_NOT_FOUND,
+    PYTHON_ERRORS,
     TRACEBACK,
     UNEXPLAINED_FAILURES,
+    WITH_ANY_CARD,
 )
 from wizard.explain.ranking import Hit
 from wizard.i18n import N_, Text
@@ -90,7 +92,7 @@ def _advice_without_cause(log: SearchedLog) -> Text:
 def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:
     """The verdict "unrelated", if the log holds an error that the set-up cannot be behind."""
     has_cause = any(hit.is_cause for hit in hits)
-    if any(hit.rule.provokes_errors for hit in hits):
+    if any(_may_have_provoked_the_error(log, hit) for hit in hits):
         return None
     if log.find(MAYBE_SET_UP) and not has_cause:
         return None
@@ -113,6 +115,14 @@ def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:
                 return replace(judgement, headline=_OF_PACKAGES_BESIDE_FAULT if has_cause else _OF_PROGRAM_OR_PACKAGES)
             return judgement
     return None
+
+
+def _may_have_provoked_the_error(log: SearchedLog, hit: Hit) -> bool:
+    if not hit.rule.provokes_errors:
+        return False
+    last_error = log.find(PYTHON_ERRORS)[-1:]
+    is_with_any_card = any(error.overlaps(each) for error in last_error for each in log.find(WITH_ANY_CARD))
+    return not (hit.finding.code == "no-gpu-visible" and is_with_any_card)
 
 
 def _could_be_another_releases(log: SearchedLog, error: Match) -> bool:

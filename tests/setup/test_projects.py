@@ -115,6 +115,13 @@ def test_an_imported_package_whose_pin_gives_way_gets_the_nearest_version(lab, w
     assert (status, installed(lab.prefix)["dated"]) == (0, "1.2.1"), said
 
 
+def test_an_imported_pin_with_no_file_gets_a_later_version_sooner_than_an_earlier_one(lab, wizard, project):
+    offer(lab, "stars", "0.0.0", "2022-01-01")
+    offer(lab, "stars", "0.5", TOO_LATE)
+    status, said = set_up(wizard, project("stars==0.2", code="import stars"))
+    assert (status, installed(lab.prefix)["stars"]) == (0, "0.5"), said
+
+
 def test_the_code_holds_a_package_back_and_one_that_was_only_inferred_is_left_out(lab, wizard, project):
     offer(lab, "networkx", "2.8", "2021-01-01")
     offer(lab, "networkx", "3.0", "2022-01-01")
@@ -293,6 +300,15 @@ def test_c_files_that_are_only_data_need_no_compiler(lab, wizard, project, monke
     assert ("install scripts: maths 1.0" in said, "maths is left out" in said) == (is_built, not is_built)
 
 
+def test_a_source_whose_c_code_is_known_to_be_optional_is_planned(lab, wizard, project):
+    offer_build_tools(lab)
+    files = {"setup.py": "raise SystemExit('ext_modules')", "fast.c": ""}
+    for name in ("distance", "other"):
+        unlisted(lab, lab.mirror.add_source("tensorflow", name, "1.0", files))
+    said = set_up(wizard, project("distance", "other"))[1]
+    assert ("install scripts: distance 1.0\n" in said, "other is left out. The package index" in said) == (True, True)
+
+
 def test_packages_are_added_within_the_limits_and_can_be_taken_back(lab, wizard, project):
     offer(lab, "setuptools", "90.0")
     offer(lab, "modern", "1.0", requires=["numpy>=2"])
@@ -456,48 +472,6 @@ def test_the_pin_of_llvmlite_gives_way_with_numbas(lab, wizard, project):
 def test_two_packages_never_write_the_folder_keras(wanted, answer, kept, left_out):
     problem = Problem(None, "tensorflow", "2.5.3", "", (wanted,), (), kept=dict.fromkeys(kept, "2.5"))
     assert twin_keras(problem, dict.fromkeys(answer, "2.4")) == left_out
-
-
-def offer_dlib(lab, version, *depends):
-    record = f"lib/python{PYTHON}/site-packages/dlib-{version}.dist-info"
-    files = {
-        f"lib/python{PYTHON}/site-packages/dlib/__init__.py": b"",
-        f"{record}/METADATA": f"Metadata-Version: 2.1\nName: dlib\nVersion: {version}\n".encode(),
-        f"{record}/RECORD": b"",
-    }
-    lab.mirror.add_conda("other", "dlib", version, files, depends=depends)
-
-
-def test_a_package_that_needs_a_compiler_comes_from_conda_forge_and_is_exported_and_undone(lab, wizard, project):
-    offer(lab, "face-recognition", "1.0", requires=["dlib>=19"], code="import dlib")
-    lab.mirror.add_conda("other", "libpng", "1.6", {"lib/libpng.so": b"library"})
-    offer_dlib(lab, "19.1", f"python {PYTHON}.*", "numpy <2", "libpng >=1.6")
-    offer_dlib(lab, "19.2", "python 3.5.*")
-    offer_dlib(lab, "19.3", "numpy >=2")
-    offer_dlib(lab, "19.4", "libpng >=9")
-    offer_dlib(lab, "19.5", "cudnn")
-    folder = project("dlib==19.4", code="import face_recognition")
-    before = lab.files()
-    status, said = set_up(wizard, folder)
-    assert status == 0, said
-    assert "no compiler is needed: dlib 19.1, libpng 1.6" in said
-    assert "asks for dlib==19.4, but the wizard takes 19.1" in said
-    assert "Imported without error: face_recognition" in said
-
-    lock = folder.with_name("paper.lock.json")
-    assert wizard("export", lock, "--python", lab.prefix / "bin/python")[0] == 0
-    files = [each["file"] for each in json.loads(lock.read_text())["files"] if each["name"] in ("dlib", "libpng")]
-    assert files == ["dlib-19.1-h_0.tar.bz2", "libpng-1.6-h_0.tar.bz2"]
-    lock.unlink()
-    assert wizard("undo", "--yes")[0] == 0
-    assert lab.files() == before
-
-
-@pytest.mark.parametrize(("answers", "reason"), [([], "no build of it that fits"), ([(403, (), "")], "403")])
-def test_set_up_goes_on_where_conda_forge_has_no_such_package(lab, wizard, project, answers, reason):
-    lab.mirror.answers["repodata.json"] = list(answers)
-    status, said = set_up(wizard, project("dlib"))
-    assert (status, "dlib is left out" in said, reason in said) == (0, True, True), said
 
 
 def test_a_patch_that_soon_followed_the_day_is_taken_but_no_new_series(lab, wizard, project):

@@ -22,7 +22,7 @@ from wizard.versions import Version, show
 if TYPE_CHECKING:
     from rattler import RepoDataRecord, SparseRepoData
 
-_USERS = {"dlib": ("face-recognition",), "pyaudio": ()}
+_USERS = {"crcmod": (), "dlib": ("face-recognition",), "gdal": (), "pyaudio": ()}
 """Each has the same name on both, and is given with the packages that need it."""
 _FROM_INDEX = ("numpy", "setuptools")
 """All that they need of Python's packages."""
@@ -40,13 +40,20 @@ def only_to_compile(index: Index, problem: Problem) -> list[Wanted]:
     return [wanted.get(name, Wanted(name)) for name in lacking]
 
 
+def needs_own_cxx_library(pins: Sequence[Pin]) -> bool:
+    """Whether an environment has one of these builds, together with conda-forge's libstdc++."""
+    names = {pin.name for pin in pins if pin.subdir}
+    return "libstdcxx" in names and not names.isdisjoint(_USERS)
+
+
 class CondaBuilds:
     """The search for builds that fit an environment. `present` are its conda packages, and `versions` its wheels'."""
 
     def __init__(self, present: Sequence[Pin], versions: Mapping[str, str], glibc: Version) -> None:
         self._present = [pin for pin in present if pin.subdir]
         self._python = next(pin for pin in self._present if pin.name == "python")
-        self._versions = {**versions, "python": self._python.version}
+        # Many builds say only through python_abi which Python they are for.
+        self._versions = {**versions, "python": self._python.version, "python_abi": self._python.version}
         self._glibc = glibc or OLDEST_GLIBC
         self.pins: list[Pin] = []
         self.cautions: list[Text] = []
@@ -79,7 +86,7 @@ class CondaBuilds:
         for name, _space, limit in (each.partition(" ") for each in build.depends):
             if name.startswith(("cud", "__cuda")):
                 return False
-            if name in ("python", *_FROM_INDEX) and limit and name in self._versions:
+            if name in ("python", "python_abi", *_FROM_INDEX) and limit and name in self._versions:
                 allowed = rattler.VersionSpec(limit.split()[0])
                 if not allowed.matches(rattler.Version(self._versions[name])):
                     return False
@@ -92,13 +99,12 @@ class CondaBuilds:
 
         held = {pin.name: pin.version for pin in (*self._present, *self.pins)}
         supplied = ["python", "python_abi", *_FROM_INDEX]
-        if "libsqlite" in held:  # old builds name sqlite for this library, and there may be none of its version
-            supplied.append("sqlite")
-        specs = [each for each in build.depends if each.split()[0] not in supplied]
+        # Given as text, they would be read strictly, and a bare version such as "geos 3.9.1" refused.
+        specs = [rattler.MatchSpec(each) for each in build.depends if each.split()[0] not in supplied]
         constraints = [_SMALL_BLAS, *(f"{name} =={version}" for name, version in held.items())]
         system = [
             rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0"))
-            for name, version in self._system()
+            for name, version in (*self._system(), *self._taken_as_present(held).items())
         ]
         solving = rattler.solve_with_sparse_repodata(specs, [index], virtual_packages=system, constraints=constraints)
         try:
@@ -111,6 +117,13 @@ class CondaBuilds:
             yield "__win", "10"
         else:
             yield from (("__unix", "0"), ("__linux", "3.10"), ("__glibc", show(self._glibc)))
+
+    def _taken_as_present(self, held: Mapping[str, str]) -> dict[str, str]:
+        """Give the versions of the packages that the solver must not look for."""
+        noarch = {pin.name: pin.version for pin in self._present if pin.subdir == "noarch"}  # that index is not read
+        # An old sqlite would overwrite the library that libsqlite has brought.
+        sqlite = {"sqlite": held["libsqlite"]} if "libsqlite" in held else {}
+        return noarch | sqlite
 
     def _pin(self, record: "RepoDataRecord") -> Pin:
         sha256 = (record.sha256 or b"").hex()

@@ -167,6 +167,7 @@ class DatedResolver:
         if name in quirks.WEB_CLIENTS and not wanted.specifier:
             self._days[name] = ""
         floor = offer.floor("" if name in quirks.WEB_CLIENTS else self._day)
+        floor = max(filter(None, (floor, self._missing_pin(wanted, offer))), default=None)
         day = offer.first_wheel_day(floor)
         if day and offer.skips_to_later_major(self._day_of(name), day) and self._allow_source(name, offer):
             day = None
@@ -181,6 +182,14 @@ class DatedResolver:
             return
         if floor and not wanted.is_constraint and not kept:
             self._floors[name] = floor
+
+    def _missing_pin(self, wanted: Wanted, offer: Offer) -> Release | None:
+        """Give an imported package's pin that has no wheel, if a later version has. An earlier one may lack names."""
+        for pin, _reason in self._replaced:
+            if pin.name == wanted.name and pin.is_imported and not self._offer(pin.name, pin.specifier).wheels:
+                lowest = pin.exact_version
+                return lowest if lowest and offer.first_wheel_day(lowest) else None
+        return None
 
     def _cannot_have(self, wanted: Wanted, limits: list[str]) -> None:
         problem = self._problem

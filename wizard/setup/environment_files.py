@@ -11,6 +11,7 @@ from wizard.installed_files import CONSTRAINTS, HOOK_FILE, HOOK_MODULE, MARKER, 
 from wizard.plan.folders import NOTEBOOKS, USUAL_NAME, folder_name, kernel_name, terminal_launcher
 from wizard.plan.job import Job
 from wizard.plan.opening import Workspace
+from wizard.setup.conda_builds import needs_own_cxx_library
 from wizard.setup.workspace import workspace_path, workspace_text
 
 FIRST_NOTEBOOK = "first-notebook.ipynb"
@@ -46,6 +47,8 @@ def _wizards_files(host: Host, job: Job) -> dict[str, str]:
         files |= _helper_files(host, job, "pip", _pip_advice(host, job), job.constraints)
     if any(pin.name == GRAPHVIZ for pin in job.pins) and job.kind == "private":
         files |= _helper_files(host, job, "dot") | _module_file(host, job, "graphviz")
+    if needs_own_cxx_library(job.pins):
+        files |= _helper_files(host, job, "cxx")
     if job.own_packages or job.renamed_packages:
         files |= _helper_files(host, job, "project", *job.own_packages, *job.renamed_packages)
     if job.python_2_folder:

@@ -1,10 +1,12 @@
 """The packages that one search may build from their source, and what those sources need."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 
 from wizard.catalog.pins import Pin
 from wizard.setup.availability import Offer
 from wizard.setup.index import IndexFile
+from wizard.setup.quirks import OPTIONAL_C
 from wizard.setup.solver import Solver
 from wizard.setup.source_archives import SourceFacts, read_source
 
@@ -73,5 +75,6 @@ class PlainSources:
     def _read(self, pin: Pin) -> SourceFacts:
         if pin.file not in self._facts:
             (path,) = self._solver.download([pin])
-            self._facts[pin.file] = read_source(path)
+            facts = read_source(path)
+            self._facts[pin.file] = replace(facts, is_plain_python=facts.is_plain_python or pin.name in OPTIONAL_C)
         return self._facts[pin.file]

@@ -1,9 +1,11 @@
 """Packages to fit around one TensorFlow, and the error for those that do not fit."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from packaging.utils import canonicalize_name
+from packaging.version import Version as Release
 
 from wizard.catalog.pins import Pin
 from wizard.errors import SetupError
@@ -39,6 +41,11 @@ class Wanted:
     def requirement(self) -> str:
         extras = f"[{','.join(self.extras)}]" if self.extras else ""
         return self.name + extras + self.specifier
+
+    @property
+    def exact_version(self) -> Release | None:
+        exact = re.fullmatch(r"==([0-9]+(?:\.[0-9]+)*)(?:\.\*)?", self.specifier)
+        return Release(exact[1]) if exact else None
 
     def without_extra(self, extra: str) -> "Wanted":
         """The same wish without one extra, which is named as uv writes it."""

@@ -164,3 +164,12 @@ def test_what_only_a_hosted_notebook_has_gets_the_edit_and_no_new_environment(lo
 def test_an_empty_list_of_cards_is_not_blamed_for_a_missing_module_or_file(error, verdict):
     explanation = explained(f"Num GPUs Available:  0\nTraceback (most recent call last):\n{error}")
     assert (explanation.verdict, explanation.findings[0].code) == (verdict, "no-gpu-visible")
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [("/home/a/model.py", "tf-wrong-release"), ("/env/site-packages/tensorflow/__init__.py", "tf-install-broken")],
+)
+def test_a_name_that_tensorflow_python_lacks_means_a_broken_install_only_inside_tensorflow(file, code):
+    error = "cannot import name 'shape' from 'tensorflow.python' (/env/site-packages/tensorflow/python/__init__.py)"
+    assert first(f'File "{file}", line 12, in <module>\nImportError: {error}').code == code

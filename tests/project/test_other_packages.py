@@ -329,3 +329,26 @@ def test_an_import_of_colabs_counts_unless_the_project_can_do_without(read, othe
 def test_a_module_that_logs_in_is_installed_and_not_tried(read):
     needs = read({"train.py": TENSORFLOW + "import kaggle"})
     assert ([each.name for each in needs.packages], needs.modules) == (["kaggle"], ("tensorflow",))
+
+
+def test_a_folder_with_a_module_of_its_own_name_is_linked(read):
+    files = {"core/loss.py": "import model.model", "model/model.py": "import model.blocks", "model/blocks.py": ""}
+    assert read(files).own_modules == ("model",)
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        "git clone --depth 1 https://github.com/some-lab/midi-tools.git midi",
+        "$ git clone https://github.com/some-lab/midi-tools.git\n$ mv midi-tools midi",
+    ],
+)
+def test_a_repository_that_the_readme_clones_under_another_name_is_taken_for_that_module(read, commands):
+    (package,) = read({"train.py": TENSORFLOW + "import midi.processor", "README.md": commands}).from_github
+    assert (package.name, package.repository) == ("midi", "some-lab/midi-tools")
+
+
+@pytest.mark.parametrize(("code", "limits"), [("", ["keras==2.0.7"]), ("from keras import ops", [])])
+def test_a_readmes_keras_holds_only_with_its_own_tensorflow(read, code, limits):
+    files = {"train.py": f"import keras\n{code}", "README.md": "pip install keras==2.0.7"}
+    assert lines(read(files).constraints) == limits

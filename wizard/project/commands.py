@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from wizard.project import conda, requirements
 from wizard.project.model import Place, Source
@@ -17,6 +17,8 @@ _OTHER_OPTIONS_WITH_VALUE = (
     "--use-deprecated", "--root-user-action", "--retries", "-n", "--name", "-p",
 )  # fmt: skip
 _GITHUB_LINK = re.compile(r"https://github\.com/[\w-]+/[\w.-]*\w", re.ASCII)
+_CLONE_INTO = re.compile(rf"git clone .{{0,60}}?({_GITHUB_LINK.pattern}) +(\w+)\s*$", re.ASCII)
+_MOVE = re.compile(r"\bmv +([\w.-]+)/? +(\w+)\s*$", re.ASCII)
 _IMAGE = re.compile(r"\s*FROM\s+(?:--\S+\s+)*(?:\S+/)?(tensorflow/tensorflow|python):([0-9]+\.[0-9.]*[0-9])", re.I)
 
 
@@ -28,6 +30,7 @@ def read_instructions(notes: Notes) -> None:
         place = Place(notes.file, number)
         add_command(found, line, place)
         links += (Source("url", f"git+{link}", place) for link in _GITHUB_LINK.findall(line))
+        links += _renamed_clones(line, links, place)
         image = _IMAGE.match(line)
         if image and image[1].lower() == "python":
             notes.add_python(image[2], "hint", place)
@@ -40,6 +43,16 @@ def read_instructions(notes: Notes) -> None:
         read_listed_versions(notes)
         if not notes.packages:
             read_readme(notes)
+
+
+def _renamed_clones(line: str, links: Sequence[Source], place: Place) -> list[Source]:
+    """Give the repository that a line clones or moves to another folder, by whose name the code then imports it."""
+    if clone := _CLONE_INTO.search(line):
+        return [Source("url", f"git+{clone[1]}#egg={clone[2]}", place)]
+    move = _MOVE.search(line)
+    if move and links and links[-1].address.removesuffix(".git").endswith(f"/{move[1]}"):
+        return [Source("url", f"{links[-1].address}#egg={move[2]}", place)]
+    return []
 
 
 def add_command(notes: Notes, line: str, place: Place) -> None:

@@ -22,6 +22,11 @@ class Inferred:
         added = {each.name: each for each in reversed(self.packages) if not each.specifier and each.name not in names}
         return [*(each for each in wanted if each.name not in added), *added.values()]
 
+    def constraints(self, weighed: Sequence[Evidence]) -> list[Package]:
+        """List the packages, without a README's version of one that is for another TensorFlow than the chosen."""
+        overruled = {each.text for each in weighed if self.is_stray(each)}
+        return [each for each in self.packages if each.name + each.specifier not in overruled]
+
     def is_stray(self, evidence: Evidence) -> bool:
         """Whether it is from an old script or README, in a project that has moved on. That is no conflict."""
         return evidence.overruled and any(evidence.text == each.text for each in self.evidence)

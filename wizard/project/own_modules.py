@@ -47,6 +47,8 @@ def _meant(imported: Import, places: dict[str, set[str]], all_imported: set[str]
     candidates = places[imported.module]
     folder = posixpath.dirname(imported.place.file)
     beside = posixpath.join(folder, imported.module)
+    if folder in candidates and beside in candidates:  # as model/model.py is imported by the name model.model
+        return {folder}
     if beside in candidates:  # inside a package, only Python 2 looked beside the importing file
         has_init = f"{folder}/__init__" in places.get("__init__", ())
         is_in_package = has_init or not all_imported.isdisjoint(folder.split("/"))

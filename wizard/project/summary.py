@@ -79,7 +79,7 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         stated.append(Evidence("python", "code", f"<{show(FIRST_WITHOUT_LIB2TO3)}", "Python 2", reading.python_2))
     options, evidence = weigh([*asked, *pins, *stated, *code, *inferred.evidence])
     wanted = inferred.added_to(wanted)
-    constraints += inferred.packages
+    constraints += inferred.constraints(evidence)
     cython_files = tuple(each for each in files if each.endswith(".pyx") and not is_side_file(each))
     if cython_files:
         cython = Package("cython", place=Place(cython_files[0]), origin="import")

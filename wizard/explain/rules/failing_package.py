@@ -64,8 +64,7 @@ def _private_name_missed(seen: RuleInput) -> Finding | None:
     package = seen.failing_package
     if package in TENSORFLOW:
         return None
-    module = f"tensorflow.python.{seen.values['module']}"
-    name = f"{module}.{seen.values['name']}" if "name" in seen.values else module
+    name = ".".join(filter(None, ("tensorflow.python", seen.values.get("module"), seen.values.get("name"))))
     releases = releases_with_private_module(name)
     listed = releases_with(name)
     if releases is None and listed and listed[0] == name:
@@ -107,6 +106,7 @@ RULES = (
         _private_name_missed,
         "No module named 'tensorflow.python.{!keras}{module}'",
         "cannot import name '{name}' from 'tensorflow.python.{!keras}{module}'",
+        "cannot import name '{!keras|pywrap|_pywrap}{name}' from 'tensorflow.python' ({!unknown}",
         "from tensorflow.python.{!keras}{module} import {name} ImportError: cannot import name{!'}",
         "module 'tensorflow.python.{!keras|ops.nn'|training.training'}{module}' has no attribute '{name}'",
         unless=IMPORTING_EITHER,

@@ -24,6 +24,13 @@ GROWTH_DIFFERS = Cause(
         ),
     ),
 )
+ONLY_IN_PREVIEW = Cause(
+    "tf-wrong-release",
+    "error",
+    N_("The program uses tf.config.gpu, which only a preview of TensorFlow 2.0 had."),
+    N_("Replace each line that has it with the snippet, or delete it: it only sets how the card's memory is taken."),
+    snippets=GROWTH_DIFFERS.snippets,
+)
 CARD_NUMBER_REFUSED = Cause(
     "gpu-setting-refused",
     "error",

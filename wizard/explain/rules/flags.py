@@ -37,6 +37,7 @@ RULES = (
         "Error: {Physical|Virtual|Visible|Logical} devices cannot be modified after being initialized",
         from_program=True,
     ),
+    LogRule(settings.ONLY_IN_PREVIEW, "module 'tensorflow{module}.config' has no attribute 'gpu'", from_program=True),
     LogRule(settings.GROWTH_DIFFERS, "Memory growth cannot differ between GPU devices", from_program=True),
     LogRule(
         settings.CARD_NUMBER_REFUSED,

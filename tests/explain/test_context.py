@@ -130,7 +130,9 @@ def test_a_bare_name_that_tensorflow_1_had_is_not_taken_for_a_later_keras():
     assert first("ImportError: cannot import name 'set_random_seed'").code == "tf1-api"
 
 
-@pytest.mark.parametrize(("folder", "hides"), [("/home/a/paper", True), ("/usr/lib/python3.11", False)])
+@pytest.mark.parametrize(
+    ("folder", "hides"), [("/home/a/paper", True), ("/usr/lib/python3.11", False), (".../python3.11", False)]
+)
 def test_a_folder_that_hides_a_module_of_pythons_is_named(folder, hides):
     log = (
         'File "/env/lib/python3.11/site-packages/tensorflow/python/platform/tf_logging.py", line 26, in <module>\n'

@@ -169,8 +169,8 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "lines that use it, such as drive.mount, and read your files from a folder on this PC."
     ): _HOSTED_MODULE,
     N_(
-        "That path is on Colab's or Kaggle's servers. Download the files, and change the path to their folder on "
-        "this PC."
+        "That path is Colab's or Kaggle's, and nothing is there. To run the program on your own PC, download the "
+        "files and change the path to their folder."
     ): _HOSTED_PATH,
     N_(
         "That line works only in a notebook. Remove every line that starts with !, % or get_ipython(), or run the "

@@ -10,6 +10,8 @@ from wizard.explain.rules.rule import LogRule, RuleInput, importing
 
 _WELL_KNOWN = {"tensorflow", "keras", "numpy", "pandas", "scipy", "h5py", "google", "six", *sys.stdlib_module_names}
 _LIBRARY_FOLDER = re.compile(r"-packages[\\/]|[\\/]lib(64)?[\\/]", re.IGNORECASE)
+_SHORTENED = re.compile(r"\.\.\.|…")
+"""Someone has cut part of a path out, which may have been Python's own folder."""
 _MODULE_FRAME = r'", line \d+, in <module>'
 _REACH = 4000
 _FRAME_REACH = 400
@@ -32,7 +34,8 @@ def _own_files(name: str, text: str, ending: str) -> list[str]:
 def _is_own_folder(name: str, text: str) -> bool:
     """Whether the error says that one of Python's own modules came from a folder of the user's."""
     paths = re.findall(rf"""["'(]([^"'(\n]{{0,260}}[\\/]{name}[\\/]__init__\.py)[')]""", text)
-    return name in sys.stdlib_module_names and not all(map(_LIBRARY_FOLDER.search, paths))
+    own = (path for path in paths if not (_LIBRARY_FOLDER.search(path) or _SHORTENED.search(path)))
+    return name in sys.stdlib_module_names and any(own)
 
 
 def _shadowed_in_python_2(seen: RuleInput) -> Finding | None:

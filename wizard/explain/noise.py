@@ -110,7 +110,7 @@ NOISE_PHRASES = tuple(phrase for phrases in NOISE.values() for phrase in phrases
 _ERROR_NAMES = """
     Value Type Key Index Name Attribute Syntax Indentation Assertion ZeroDivision FileNotFound FileExists Permission
     NotImplemented UnicodeDecode UnicodeEncode UnboundLocal Recursion Overflow Memory ModuleNotFound InvalidArgument
-    OutOfRange DataLoss OperatorNotAllowedInGraph IsADirectory JSONDecode
+    OutOfRange DataLoss OperatorNotAllowedInGraph IsADirectory JSONDecode Database
 """
 PYTHON_ERRORS = tuple(f"{name}Error{{:| Traceback}}" for name in _ERROR_NAMES.split())
 _MISSING_FROM_OTHER_PACKAGE = "ImportError: cannot import name '{name}' from '{!tensorflow|keras|tf_|google|numpy}"

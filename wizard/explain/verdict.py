@@ -92,7 +92,7 @@ def _advice_without_cause(log: SearchedLog) -> Text:
 def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:
     """The verdict "unrelated", if the log holds an error that the set-up cannot be behind."""
     has_cause = any(hit.is_cause for hit in hits)
-    if any(_may_have_provoked_the_error(log, hit) for hit in hits):
+    if _may_be_provoked(log, hits):
         return None
     if log.find(MAYBE_SET_UP) and not has_cause:
         return None
@@ -117,12 +117,13 @@ def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:
     return None
 
 
-def _may_have_provoked_the_error(log: SearchedLog, hit: Hit) -> bool:
-    if not hit.rule.provokes_errors:
-        return False
-    last_error = log.find(PYTHON_ERRORS)[-1:]
-    is_with_any_card = any(error.overlaps(each) for error in last_error for each in log.find(WITH_ANY_CARD))
-    return not (hit.finding.code == "no-gpu-visible" and is_with_any_card)
+def _may_be_provoked(log: SearchedLog, hits: Sequence[Hit]) -> bool:
+    """Whether a fault in the log may be behind its last Python error."""
+    suspects = {hit.finding.code for hit in hits if hit.rule.provokes_errors}
+    errors = log.find(PYTHON_ERRORS)
+    if errors and any(map(errors[-1].overlaps, log.find(WITH_ANY_CARD))):
+        suspects.discard("no-gpu-visible")
+    return bool(suspects)
 
 
 def _could_be_another_releases(log: SearchedLog, error: Match) -> bool:

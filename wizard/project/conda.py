@@ -22,6 +22,7 @@ _NAMES_ON_INDEX = {
     "matplotlib-base": "matplotlib",
     "py-xgboost": "xgboost",
     "python-graphviz": "graphviz",
+    "python-sounddevice": "sounddevice",
     "keras-gpu": "keras",
     "keras-base": "keras",
     "msgpack-python": "msgpack",

@@ -12,6 +12,8 @@ from wizard.versions import Version
 
 _FAR_BACK = timedelta(days=365)
 _SOON = timedelta(days=31)
+AHEAD = timedelta(days=730)
+"""How long after a day a package may still be taken for it."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,19 @@ class Offer:
         wheels = [each.version.major for each in self.wheels if each.day == wheel_day]
         return source is not None and source.day <= day < wheel_day and source.version.major < min(wheels)
 
+    def has_wheels_only_of_other_times(self, day: str) -> bool:
+        """Whether the version of the day is a source, and the wheel that would take its place is years off."""
+        source = self.source_as_of(day)
+        if source is None or not "" < source.day <= day:
+            return False
+        earlier = [each for each in self.wheels if each.day <= day]
+        if earlier:
+            wheel = max(earlier, key=lambda each: each.version)
+            return wheel.version < source.version and _between(wheel.day, source.day) > _FAR_BACK
+        first_day = self.next_wheel_day(day) or day
+        series = {each.version.release[:2] for each in self.wheels if each.day == first_day}
+        return _between(day, first_day) > AHEAD and series != {source.version.release[:2]}
+
     def next_wheel_day(self, day: str) -> str | None:
         return min((each.day for each in self.wheels if each.day > day), default=None)
 
@@ -81,3 +96,7 @@ class Offer:
         if in_time:
             return max(in_time, key=lambda each: each.version)
         return min(archives, key=lambda each: each.day, default=None)
+
+
+def _between(earlier: str, later: str) -> timedelta:
+    return date.fromisoformat(later) - date.fromisoformat(earlier) if earlier else timedelta()

@@ -22,8 +22,10 @@ from wizard.versions import Version, show
 if TYPE_CHECKING:
     from rattler import RepoDataRecord, SparseRepoData
 
-_USERS = {"crcmod": (), "dlib": ("face-recognition",), "gdal": (), "pyaudio": ()}
+_USERS = {"crcmod": (), "dlib": ("face-recognition",), "gdal": (), "mpi4py": (), "pyaudio": ()}
 """Each has the same name on both, and is given with the packages that need it."""
+_WHEEL_LACKS_LIBRARY = ("mpi4py",)
+"""Their wheels look for a library on the system, which a PC seldom has."""
 _FROM_INDEX = ("numpy", "setuptools")
 """All that they need of Python's packages."""
 _OTHER_INTERPRETER = re.compile(r"python_abi .*(_pp\d+|_cp\d+t|_native)")
@@ -33,11 +35,14 @@ _SMALL_BLAS = "libblas * *openblas"
 
 
 def only_to_compile(index: Index, problem: Problem) -> list[Wanted]:
-    """List those that the project needs, and of which no version has a wheel for this Python and system."""
+    """List those that the project needs, and of which no version has a usable wheel for this Python and system."""
     wanted = {each.name: each for each in problem.wanted if not each.is_constraint}
     needed = (name for name, users in _USERS.items() if not wanted.keys().isdisjoint((name, *users)))
-    lacking = (name for name in needed if not Offer.of(index.files(name), "", problem.platform).wheels)
-    return [wanted.get(name, Wanted(name)) for name in lacking]
+    return [wanted.get(name, Wanted(name)) for name in needed if not _has_usable_wheel(index, problem, name)]
+
+
+def _has_usable_wheel(index: Index, problem: Problem, name: str) -> bool:
+    return name not in _WHEEL_LACKS_LIBRARY and bool(Offer.of(index.files(name), "", problem.platform).wheels)
 
 
 def needs_own_cxx_library(pins: Sequence[Pin]) -> bool:

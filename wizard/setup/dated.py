@@ -24,7 +24,7 @@ from wizard.catalog.names import companion_for
 from wizard.errors import SetupError
 from wizard.i18n import N_, Text, _
 from wizard.setup import quirks
-from wizard.setup.availability import Offer
+from wizard.setup.availability import AHEAD, Offer
 from wizard.setup.conflicts import Conflict, name_in
 from wizard.setup.giving_way import (
     left_out_words,
@@ -40,7 +40,6 @@ from wizard.setup.solver import NoSolution, Question, Solver
 from wizard.versions import parse
 
 _LATER = timedelta(days=183)
-_AHEAD = timedelta(days=730)
 _STEPS_LATER = 3
 """After that many, a package's day is today."""
 _MOST_ROUNDS = 200
@@ -169,7 +168,7 @@ class DatedResolver:
         floor = offer.floor("" if name in quirks.WEB_CLIENTS else self._day)
         floor = max(filter(None, (floor, self._missing_pin(wanted, offer))), default=None)
         day = offer.first_wheel_day(floor)
-        if day and offer.skips_to_later_major(self._day_of(name), day) and self._allow_source(name, offer):
+        if day and self._prefers_source(wanted, offer, day) and self._allow_source(name, offer):
             day = None
         if day is not None:
             self._move_day(name, day)
@@ -182,6 +181,12 @@ class DatedResolver:
             return
         if floor and not wanted.is_constraint and not kept:
             self._floors[name] = floor
+
+    def _prefers_source(self, wanted: Wanted, offer: Offer, wheel_day: str) -> bool:
+        """Whether the wheels are too unlike the version that the project's author had."""
+        day = self._day_of(wanted.name)
+        is_far_off = wanted.is_imported and offer.has_wheels_only_of_other_times(day)
+        return is_far_off or offer.skips_to_later_major(day, wheel_day)
 
     def _missing_pin(self, wanted: Wanted, offer: Offer) -> Release | None:
         """Give an imported package's pin that has no wheel, if a later version has. An earlier one may lack names."""
@@ -277,7 +282,7 @@ class DatedResolver:
             self._wanted[self._wanted.index(wanted)] = wanted.without_extra(extra)
             self._notes.append(words)
             return
-        yielding = yielding_in(culprits, conflict, self._problem)
+        yielding = yielding_in(culprits, conflict, self._problem) or self._unpinned_in_vain(culprits, conflict)
         is_last_resort = not (yielding and yielding[0].specifier)
         if [each for each in (culprits if is_last_resort else yielding[:1]) if self._next_source(each.name)]:
             return
@@ -286,6 +291,12 @@ class DatedResolver:
                 conflict, culprits, [each for each in self._problem.limits if name_in(each) in conflict.words]
             )
         self._give_way(yielding[0], reason_against(yielding[0], conflict, self._problem))
+
+    def _unpinned_in_vain(self, culprits: Sequence[Wanted], conflict: Conflict) -> list[Wanted]:
+        """List those whose pin has no file, and of which no other version fits either."""
+        unpinned = {pin.name for pin, _reason in self._replaced if not self._offer(pin.name, pin.specifier).files}
+        needed = {each.names[1] for each in conflict.dependencies}
+        return [each for each in culprits if each.name in unpinned - needed and not each.specifier]
 
     def _free_frozen_pin(self, conflict: Conflict, held_up: Sequence[str]) -> bool:
         """Drop a frozen list's pin that the code does not import, sooner than let an imported package fall back."""
@@ -322,13 +333,28 @@ class DatedResolver:
         return [f"{pin.name}=={each}" for each in between[:_MOST_NEARER_TRIES]]
 
     def _add_unstated_limit(self, versions: Mapping[str, str]) -> bool:
-        """Add a limit that the answer turns out to need. False where there is none, or it has had to give way."""
+        """Add a limit that the answer turns out to need. False where none is left to try."""
         limits = quirks.unstated_limits(self._problem, versions)
         limit = next((each for each in limits if each.requirement not in self._limited), None)
         if limit:
             self._limited.add(limit.requirement)
             self._wanted.append(limit)
-        return limit is not None
+        return limit is not None or self._move_past_lost_limit(versions)
+
+    def _move_past_lost_limit(self, versions: Mapping[str, str]) -> bool:
+        """Give a later version to an imported package that would fail, as the limit that it needs has given way."""
+        imported = {each.name: each for each in self._wanted if each.is_imported and not each.is_constraint}
+        for name, first_without, limit in quirks.ways_past_limits(self._problem, versions):
+            later = Wanted(name, f">={first_without}", is_constraint=True)
+            if name in imported and self._problem.may_give_way and later.requirement not in self._limited:
+                self._limited.add(later.requirement)
+                self._replaced = [each for each in self._replaced if each[0].requirement != limit]
+                if imported[name].specifier:
+                    self._give_way(imported[name], needs_words(f"{name} {versions[name]}", limit))
+                self._wanted.append(later)
+                self._admit(later)
+                return True
+        return False
 
     def _far_back(self, versions: Mapping[str, str]) -> list[str]:
         """List the packages that have come out below the floor that they lost."""
@@ -340,7 +366,7 @@ class DatedResolver:
         for name in names:
             self._looked_ahead.add(name)
             self._floors[name] = self._fallen.pop(name)
-            self._move_day(name, str(date.fromisoformat(self._day) + _AHEAD))
+            self._move_day(name, str(date.fromisoformat(self._day) + AHEAD))
         return bool(names)
 
     def _look_further(self, name: str) -> bool:
@@ -364,7 +390,7 @@ class DatedResolver:
         day = self._day_of(name)
         if name not in self._sources.needs or not day:
             return False
-        last_day = str(date.fromisoformat(self._day) + _AHEAD)
+        last_day = str(date.fromisoformat(self._day) + AHEAD)
         later = Offer(tuple(each for each in self._wanted_offer(name).files if day < each.day <= last_day))
         return self._allow_source(name, later)
 

@@ -88,18 +88,33 @@ def unstated_limits(problem: Problem, versions: Mapping[str, str]) -> Iterator[W
     """Give each limit that these versions break, although no package declares it. Its place is who needs it."""
     every = {**problem.kept, **versions}
     limits = [(NUMPY_1, package) for package in built_for_numpy_1(versions)]
-    for row in read_table("unstated_limits"):
-        version = versions.get(row["package"])
-        if version and SpecifierSet(row["versions"]).contains(version, prereleases=True):
-            limits.append((row["requirement"], f"{row['package']} {version}"))
+    limits += [(row["requirement"], f"{row['package']} {versions[row['package']]}") for row in _rows_for(versions)]
     if "jax" in every and not versions.keys().isdisjoint(("jax", "jaxlib")):
         limits.append((f"jaxlib<={every['jax']}", f"jax {every['jax']}"))  # or TensorFlow's import fails in it
     if below(parse(every.get("numpy")), (2,)):
         limits.append((KERAS_FOR_NUMPY_1, "NumPy 1"))
     for text, place in limits:
         limit = Requirement(text)
-        if limit.name in every and not limit.specifier.contains(every[limit.name], prereleases=True):
+        if _is_broken(limit, every):
             yield Wanted(limit.name, str(limit.specifier), place=place, is_constraint=True)
+
+
+def ways_past_limits(problem: Problem, versions: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
+    """Give each package whose limit is broken, its first version that does not need the limit, and the limit."""
+    for row in _rows_for(versions):
+        if row["versions"] and _is_broken(Requirement(row["requirement"]), {**problem.kept, **versions}):
+            yield row["package"], row["versions"].removeprefix("<"), row["requirement"]
+
+
+def _rows_for(versions: Mapping[str, str]) -> Iterator[Mapping[str, str]]:
+    for row in read_table("unstated_limits"):
+        version = versions.get(row["package"])
+        if version and SpecifierSet(row["versions"]).contains(version, prereleases=True):
+            yield row
+
+
+def _is_broken(limit: Requirement, versions: Mapping[str, str]) -> bool:
+    return limit.name in versions and not limit.specifier.contains(versions[limit.name], prereleases=True)
 
 
 def overrides_for(problem: Problem) -> list[str]:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.explain.logs import explained, raised, raised_by
+from wizard.explain import explain
 from wizard.explain.situation import situation_in_log
 from wizard.plan.advice import advise
 
@@ -52,6 +53,10 @@ def test_a_real_name_in_the_wrong_module_is_given_its_own():
             "The conflict is caused by:\n  The user requested six>=1.16\n  other 2.5 depends on six>=1.16\n"
             "  tensorflow 2.4.1 depends on six~=1.15.0",
             ('python -m pip install "tensorflow>2.4.1" "six>=1.16" "numpy>=2,<2.6"',),
+        ),
+        (
+            "ModuleNotFoundError: No module named 'tf_keras.legacy_tf_layers'",
+            ("tf-gpu-wizard setup --tensorflow 2.12 --project . --or-older",),
         ),
         ("No module named 'tf_slim'", ("tf-gpu-wizard add --python python tf-slim",)),
         (
@@ -115,3 +120,12 @@ def test_the_fix_gives_the_thing_that_was_meant_and_not_only_its_name(source, me
 def test_the_variable_with_the_refused_flag_is_the_one_to_empty(name):
     finding = first_finding(f"F /env/site-packages/flags.cc:225] Unknown flag in {name}: --fast")
     assert finding.advice.commands == (f"export {name}=''",)
+
+
+def test_a_tool_that_the_wheel_does_not_hold_is_no_broken_install():
+    log = (
+        'Traceback (most recent call last):\n  File "a.py", line 2, in <module>\n'
+        "    from tensorflow.tools.test import gpu_info_lib\n"
+        "ModuleNotFoundError: No module named 'tensorflow.tools.test'"
+    )
+    assert "tf-install-broken" not in [each.code for each in explain(log).findings]

@@ -158,6 +158,7 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "error: the following arguments are required:",
         "error: unrecognized arguments:",
         "FATAL Flags parsing error:",
+        "must have a value other than None",
     ),
     N_(
         "Yahoo Finance has changed, and older versions no longer reach it. Remove any call to pdr_override, and get "

@@ -18,6 +18,7 @@ _OR_EDIT = N_("Or change the program so that it does without {name}.")
 _OR_RELEASE = N_("Or leave the program as it is, and use TensorFlow {tensorflow} with Keras {keras}.")
 _SAVE_AGAIN = N_("Or, where the model was made, save only its weights. Build the model here and load those.")
 _WHERE_YOU_LOAD = Text(N_("Where you load your model"))
+_AT_THE_TOP = Text(N_("At the top of your program"))
 _PRINT_FLAGS = "import tensorflow as tf; print(*tf.sysconfig.get_compile_flags(), *tf.sysconfig.get_link_flags())"
 
 TENSORFLOW_TOO_OLD = Cause(
@@ -116,6 +117,27 @@ WRITTEN_BEFORE_1 = Cause(
     "error",
     N_("This program was written for a TensorFlow from before 1.0."),
     N_("Write {new} in place of {old}."),
+)
+FLAGS_OF_EARLY_RELEASE = Cause(
+    "tf-wrong-release",
+    "error",
+    N_("This program was written for TensorFlow 1.4 or earlier, whose tf.flags worked differently."),
+    N_("In the line that fails, write {new} in place of {old}."),
+    N_("Or use TensorFlow 1.4, which the wizard installs only for the processor."),
+)
+FLAG_OF_NOTEBOOK = Cause(
+    "tf-wrong-release",
+    "error",
+    N_("The program reads flags from the command line, and Jupyter has put one of its own there."),
+    N_("Add the snippet, and restart the kernel."),
+    snippets=(Snippet(_AT_THE_TOP, "import sys\nsys.argv = sys.argv[:1]"),),
+)
+FLAG_OF_ABSEIL = Cause(
+    "tf-wrong-release",
+    "error",
+    N_("The program defines the flag log_dir, a name that TensorFlow has used itself since 1.14."),
+    N_("Rename that flag everywhere in the program, for example to logdir."),
+    N_("Or use TensorFlow 1.13."),
 )
 WRITTEN_FOR_PYTHON_2 = Cause(
     "python-unsupported",

@@ -103,7 +103,7 @@ RULES = (
     ),
     LogRule(
         python.WRITTEN_FOR_1,
-        "No module named {'|}tensorflow.{contrib|examples}",
+        "No module named {'|}tensorflow.{contrib|examples|tools.graph_transforms}",
         # Python 2 leaves out the part of the name that it did find.
         "No module named {contrib.slim|contrib.layers|contrib.rnn|contrib.framework|contrib.learn|examples.tutorials}",
         "tensorflow.contrib…ImportError: No module named contrib",

@@ -100,7 +100,7 @@ RULES = (
     LogRule(_KERAS, "No module named 'keras'", needs=_TENSORFLOW_RUNS, guess=True),
     LogRule(
         python.IMPORT_FAILED,
-        "No module named {'|}tensorflow{_core|}.{python|core|tsl|compiler|_api|tools|compat}",
+        "No module named {'|}tensorflow{_core|}.{python|core|tsl|compiler|_api|tools'|compat}",
         "No module named {'|}tensorflow_{core|estimator}",
         "No module named {'|}_pywrap_tensorflow",
         "cannot import name '{name}' from 'tensorflow{_core|}.{python|core|compiler}",

@@ -65,6 +65,12 @@ RULES = (
         "'method' object has no attribute '_from_serialized'",
         from_program=True,
     ),
+    # From 2.13 on, TensorFlow looks for these layers where no Keras has them. tf_slim.batch_norm uses them.
+    LogRule(
+        needing(programs.MADE_FOR_OLDER_KERAS, last=(2, 12)),
+        "No module named '{tf_|}keras.legacy_tf_layers",
+        from_program=True,
+    ),
     # The optimizers of 2.11 hand a schedule its step as a whole number.
     LogRule(
         needing(programs.MADE_FOR_OLDER_KERAS, last=(2, 10)),

@@ -223,6 +223,14 @@ class ProjectPin:
 
 
 @dataclass(frozen=True)
+class CythonSource:
+    """A project's .pyx file, and the setup.py that compiles it."""
+
+    file: str
+    build_script: str
+
+
+@dataclass(frozen=True)
 class Project:
     """The project in whose folder the scan was started."""
 
@@ -239,6 +247,7 @@ class Project:
     """The well-known packages that its code imports, and that the chosen Python does not have."""
     python_2: str = ""
     """A script at its top that was written for Python 2."""
+    cython_sources: tuple[CythonSource, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -270,3 +270,13 @@ def test_a_companion_whose_pin_gives_way_gets_the_version_for_this_tensorflow(la
     offer_build_tools(lab)
     said = set_up(wizard, project("tensorflow-probability==0.8.0", code="import tensorflow_probability"))[1]
     assert installed(lab.prefix)["tensorflow_probability"] == "0.23.0", said
+
+
+def test_a_project_with_a_build_script_is_told_the_command(lab, wizard, project):
+    offer(lab, "cython", "3.0")
+    folder = project(code="import tensorflow")
+    (folder / "lib/utils").mkdir(parents=True)
+    (folder / "lib/utils/boxes.pyx").write_text("cdef int count")
+    (folder / "lib/setup.py").write_text("")
+    said = set_up(wizard, folder)[1]
+    assert f"run this in {folder}/lib: '{lab.prefix}/bin/python' setup.py build_ext --inplace" in said, said

@@ -1,5 +1,6 @@
 """The job that builds the environment that a project needs."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -234,7 +235,15 @@ def _project_cautions(needs: Needs, job: Job) -> Iterator[Text]:
             )
             command = command_line(job.os, job.python, "-m", "pip", "install", package.url)
             yield Text(words, name=package.name, command=command)
-    if needs.cython_files:
+    for script in needs.build_scripts:
+        words = N_(
+            "The project has code to compile, which the wizard leaves to you. With a C++ compiler installed, "
+            "run this in {folder}: {command}"
+        )
+        folder = path_within(job.os, project_folder(path_on(job.os, needs.path)), posixpath.dirname(script))
+        command = command_line(job.os, job.python, "setup.py", "build_ext", "--inplace")
+        yield Text(words, folder=folder, command=command)
+    if needs.cython_files and not needs.build_scripts:
         words = N_(
             "The project has code to compile, such as {file}. The wizard installs Cython, and leaves the compiling to "
             "you. It needs a C++ compiler, and the project's README usually gives the command."

@@ -208,6 +208,8 @@ class Needs:
     """The name by which its code imports its top folder, where it does so."""
     hosted_import: Import | None = None
     """An import that works only on Colab's or Kaggle's servers."""
+    build_scripts: tuple[str, ...] = ()
+    """The setup.py files that compile its `cython_files`."""
 
     def options_on(self, os: OsName) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.os == software_os(os))

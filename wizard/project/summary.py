@@ -8,6 +8,7 @@ from dataclasses import replace
 from packaging.utils import canonicalize_name
 
 from wizard.project.age import last_changed
+from wizard.project.cython import build_script_for
 from wizard.project.github import github_packages, well_known_on_github
 from wizard.project.imports import first_hosted, is_part_of_python, known_packages, names_to_try, outside_imports
 from wizard.project.inferred import Inferred, infer
@@ -123,6 +124,7 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         from_github=from_github,
         language_data=language_data,
         cython_files=cython_files,
+        build_scripts=tuple(dict.fromkeys(filter(None, (build_script_for(each, files) for each in cython_files)))),
         own_name=top_name,
         hosted_import=first_hosted(reading.code.imports.values()),
     )

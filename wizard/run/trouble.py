@@ -11,8 +11,10 @@ from wizard.explain import explain, findings_in_log
 from wizard.explain.text.cleaning import cleaned
 from wizard.explain.with_scan import causes_on_this_pc
 from wizard.i18n import N_, Text
+from wizard.run.age import age_finding
 from wizard.run.other_packages import package_finding
 from wizard.run.runner import Outcome
+from wizard.run.uncompiled import uncompiled_finding
 from wizard.run.verdict import is_crash
 from wizard.snapshot import Snapshot
 
@@ -20,6 +22,7 @@ _KILLED = (-9, 128 + 9)  # SIGKILL, as Python and as a shell report it
 _ILLEGAL_INSTRUCTION = (-4, 0xC000001D)  # SIGILL, and Windows' own code
 _NO_RAM = re.compile(r"^(?:[\w.]*\._Array)?MemoryError\b|std::bad_alloc|OOM when .* by allocator (?:mkl)?cpu", re.M)
 _OWN_ERROR = N_("This error is not a set-up problem. Read the last lines of the program's output.")
+_CODE_OR_PACKAGES = N_("This error comes from the program or its packages. Read the last lines of its output.")
 _NO_CAUSE = N_("The wizard finds no set-up problem behind this. Read the last lines of the program's output.")
 _HIDDEN = N_("The program ran with CUDA_VISIBLE_DEVICES={value}, which hides the card. Look for that in your code.")
 
@@ -62,6 +65,7 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
     explanation = explain(output)
     if explanation.verdict == "cause":
         logged = [each for each in explanation.findings if each.severity != "info"]
+        logged[1:] = _beyond_lack_of_card(logged[1:], scanned)
         if settled := causes_on_this_pc(explanation, snapshot, scanned):
             return Trouble((*settled, *logged[1:]))
         # The scan knows the installed versions, so its fix is the more exact.
@@ -77,15 +81,24 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
             return Trouble(tuple(blocking))
         if outcome.exit_code in _ILLEGAL_INSTRUCTION and snapshot.system.avx is not True:
             return Trouble((system.NO_AVX(),))
-    if of_packages := package_finding(output, snapshot):
-        return Trouble((of_packages,))
+    for find in (package_finding, uncompiled_finding, age_finding):
+        if finding := find(output, snapshot):
+            return Trouble((finding,))
     if explanation.verdict == "unrelated":
-        return Trouble(note=Text(_OWN_ERROR))
+        return Trouble(note=Text(_CODE_OR_PACKAGES if explanation.suggests_project else _OWN_ERROR))
     # An abort on the card often prints nothing of use, and then the scan's errors are the best lead.
     crashed_on_card = is_crash(outcome.exit_code) and bool(outcome.usage.opened or outcome.usage.listed)
     errors = [each for each in scanned if each.severity == "error"] if crashed_on_card else []
-    findings = (*errors, *(each for each in explanation.findings if each.severity != "info"))
-    return Trouble(findings, None if errors else Text(_NO_CAUSE))
+    logged = [each for each in explanation.findings if each.severity != "info"]
+    return Trouble((*errors, *_beyond_lack_of_card(logged, scanned)), None if errors else Text(_NO_CAUSE))
+
+
+def _beyond_lack_of_card(logged: Sequence[Finding], scanned: Sequence[Finding]) -> list[Finding]:
+    """Leave out what TensorFlow prints wherever no card can be used, such as that it found no CUDA."""
+    symptoms = {code for each in scanned if each.record.rules_out_gpu for code in each.record.looks_like}
+    if not symptoms:
+        return list(logged)
+    return [each for each in logged if each.code not in symptoms and each.record.group not in ("driver", "library")]
 
 
 def _no_card(outcome: Outcome, output: str, scanned: Sequence[Finding]) -> Trouble:

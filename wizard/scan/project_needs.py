@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from wizard.bundled import PACKAGE_FOLDER
 from wizard.errors import InputError
 from wizard.scan.disk import Disk
-from wizard.snapshot import Environment, Project, ProjectLimit, ProjectPin
+from wizard.snapshot import CythonSource, Environment, Project, ProjectLimit, ProjectPin
 from wizard.versions import show
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
         return None
     # Slow to import, and most checks are made outside any project.
     from wizard.project import read_project
+    from wizard.project.cython import build_script_for
     from wizard.project.releases import releases_in
 
     try:
@@ -45,6 +46,7 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
     )
     pins = [ProjectPin("tensorflow", each.specifier, each.place.file) for each in binding if each.kind == "pin"]
     pins += [ProjectPin(each.name, each.specifier, each.place.file) for each in needs.packages if each.specifier]
+    sources = (CythonSource(file, build_script_for(file, needs.build_scripts)) for file in needs.cython_files)
     return Project(
         folder=folder,
         versions=tuple(each.tensorflow for each in needs.options_on(disk.host.os)) if binding else (),
@@ -54,6 +56,7 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
         newest_then=needs.newest_then,
         lacking=_lacking(disk, needs, environment) if environment else (),
         python_2=needs.python_2.file if needs.python_2 and "/" not in needs.python_2.file else "",
+        cython_sources=tuple(each for each in sources if each.build_script),
     )
 
 

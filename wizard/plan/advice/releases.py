@@ -8,6 +8,7 @@ from wizard.diagnose.choice import Choice, choose_for_project, choose_release
 from wizard.diagnose.cures import HERE, Action, Task
 from wizard.diagnose.driver import has_no_card
 from wizard.diagnose.library_rules import libraries_fit
+from wizard.diagnose.origin import project_of
 from wizard.diagnose.packages import is_past_windows_cut_off, needed_pins
 from wizard.diagnose.situation import Situation
 from wizard.diagnose.wsl import card_is_too_old
@@ -133,6 +134,8 @@ def _by_wizard(choice: Choice, situation: Situation, in_wsl: bool) -> Way:
     installs = (f"tensorflow=={_version(build, situation)}",)
     if build.release in situation.project_releases:
         task = Task("project", build.name)
+        if not _is_projects_own_choice(build, situation):
+            task = Task("wsl" if in_wsl else "new", build.name, project_folder(situation))
         words = _IN_WSL if in_wsl else _FOR_PROJECT
     elif in_wsl:
         task = Task("wsl", build.name)
@@ -146,6 +149,15 @@ def _by_wizard(choice: Choice, situation: Situation, in_wsl: bool) -> Way:
     leaves_card_idle = not choice.gpu and pc is not None and not has_no_card(pc)
     cautions = (Text(_ON_PROCESSOR, tensorflow=build.name),) if leaves_card_idle else ()
     return Way((), task, Text(words, tensorflow=build.name), installs, cautions)
+
+
+def _is_projects_own_choice(build: Build, situation: Situation) -> bool:
+    """Whether set-up would take this release for the project anyway. It keeps that of the project's environment."""
+    releases = situation.project_releases
+    if project_of(situation.environment) and situation.release in releases:
+        return build.release == situation.release
+    pc = situation.pc
+    return pc is not None and _within(pc, releases, situation.project).build.release == build.release
 
 
 def _is_set_ups_own_choice(build: Build, situation: Situation) -> bool:

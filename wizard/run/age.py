@@ -1,0 +1,47 @@
+"""A failure that no rule knows, in a program that is older than its TensorFlow. The release of its time may run it."""
+
+import re
+
+from wizard.diagnose import cures
+from wizard.diagnose.findings import Cause, Finding
+from wizard.explain.frames import TENSORFLOW, package_raising
+from wizard.i18n import N_
+from wizard.snapshot import Snapshot
+from wizard.versions import Version, parse, show
+
+_ERROR_LINE = re.compile(r"^(?:\w+\.)*(\w+Error)\b.*", re.MULTILINE)
+_REFUSALS = ("AttributeError", "TypeError", "ValueError", "NotImplementedError", "RuntimeError")
+_MAY_BE_OF_DATA = re.compile(r"(?i)NoneType|empty|not found|not exist|no such|length 0|checkpoint|path|in \w+ code:")
+"""The last is AutoGraph's wrapper, which an empty dataset raises too."""
+
+OLDER_THAN_ITS_TENSORFLOW = Cause(
+    "project-mismatch",
+    "warning",
+    N_("The program is from the time of TensorFlow {then}, and ran on {installed}. That may be why it failed."),
+    N_("TensorFlow {tensorflow} is nearer to what its author had, though it is not sure to help."),
+    N_("If you have changed the program or given it your own data, look there first."),
+    cure=(cures.new_environment("{tensorflow}", for_program=True),),
+)
+
+
+def age_finding(output: str, snapshot: Snapshot) -> Finding | None:
+    """The finding for a run's last error, where a later release can be behind it and the project allows an earlier."""
+    project = snapshot.project
+    tensorflow = snapshot.environment.tensorflow if snapshot.environment else None
+    if not (project and project.newest_then and tensorflow):
+        return None
+    then = parse(project.newest_then)
+    installed = parse(tensorflow.version)[:2]
+    allowed: list[Version] = [parse(version)[:2] for version in project.versions] or [then]
+    earlier = [release for release in allowed if then <= release < installed]
+    errors = list(_ERROR_LINE.finditer(output))
+    if not (earlier and errors and _can_be_of_later_release(output, errors[-1])):
+        return None
+    releases = {"then": show(then), "installed": show(installed), "tensorflow": show(min(earlier))}
+    return OLDER_THAN_ITS_TENSORFLOW(errors[-1][0], **releases)
+
+
+def _can_be_of_later_release(output: str, error: re.Match[str]) -> bool:
+    """Whether TensorFlow or Keras has refused something, and not plainly for want of data."""
+    is_refusal = error[1] in _REFUSALS and not _MAY_BE_OF_DATA.search(error[0])
+    return is_refusal and package_raising(output, error.start()) in (*TENSORFLOW, "keras")

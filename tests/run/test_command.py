@@ -250,3 +250,10 @@ def test_the_fix_is_for_the_programs_project_wherever_it_is_run_from(bench, tmp_
     script = bench.write(paper / "src/train.py", "import tensorflow.contrib")
     errors = bench.run("--python", bench.python, script).stderr
     assert f"--project {paper}" in errors
+
+
+def test_a_program_that_was_started_in_the_wrong_folder_is_told_the_right_one(bench):
+    data = bench.write("code/data/cora.txt", "")
+    bench.write("code/train.py", "open('data/cora.txt')")
+    verdict = bench.run("code/train.py").stderr.split(RULE)[1]
+    assert f"looks for data/cora.txt from the folder in which it starts. Start it in {data.parent.parent}." in verdict

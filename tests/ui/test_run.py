@@ -160,3 +160,17 @@ def test_the_console_stays_small_under_a_flood(qtbot):
     console.write(b"the end")
     console.catch_up()
     assert console.toPlainText().endswith("line\nthe end")
+
+
+def test_a_script_that_needs_the_folder_above_it_is_run_again_there(start, bench, qtbot):
+    user, first = start("")
+    qtbot.waitUntil(lambda: first.outcome is not None, timeout=30_000)
+    first.close()
+    bench.write("data/labels.txt", "cat")
+    script = bench.write("tools/train.py", "print('Read', open('data/labels.txt').read())")
+    dialog = open_run(user.window, user.window.session, str(script))
+    qtbot.waitUntil(lambda: dialog._answer is not None and not dialog._worker.busy, timeout=30_000)
+    user.sees("The program looks for data/labels.txt")
+    user.presses("Run it in that folder")
+    qtbot.waitUntil(lambda: dialog.outcome is not None, timeout=30_000)
+    assert (dialog.outcome.exit_code, dialog.console.toPlainText().strip()) == (0, "Read cat")

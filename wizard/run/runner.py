@@ -1,5 +1,6 @@
 """One run of the user's program: it is started, watched until it ends, and judged."""
 
+import os
 import shutil
 import signal
 import tempfile
@@ -15,6 +16,7 @@ from wizard.run.reports import Usage, collect
 from wizard.run.starting import Request, start
 from wizard.run.transcript import Transcript
 from wizard.run.verdict import CardLoad, Verdict, figures, is_crash, judge
+from wizard.run.working_folder import BetterFolder, better_folder
 from wizard.snapshot import Environment
 from wizard.verify.launcher import Launcher
 from wizard.verify.sensor_feed import Reading, SensorFeed
@@ -37,6 +39,8 @@ class Outcome:
     """The start and the end of what it printed."""
     out_of_ram: bool = False
     """Whether the system killed a process for lack of memory while it ran."""
+    better_folder: BetterFolder | None = None
+    """Where it failed for a file that it would have found from another working folder."""
 
     @property
     def failed(self) -> bool:
@@ -72,6 +76,7 @@ class Run:
         self.usage = Usage()
         self.history = History()
         self._target = target
+        self._request = request
         self._load = CardLoad(Loads(), Loads())
         self._transcript = Transcript()
         self._sink = streams.sink
@@ -141,14 +146,17 @@ class Run:
         return max(cards, key=lambda card: card["load"] or 0, default=None)
 
     def _conclude(self, exit_code: int) -> Outcome:
+        output = self._transcript.text()
+        request = self._request
         return Outcome(
             exit_code=exit_code,
             stopped=self._stopped,
             usage=self.usage,
             verdict=judge(self.usage, self._load, exit_code, self._stopped),
             figures=tuple(figures(self.usage, self._load)),
-            output=self._transcript.text(),
+            output=output,
             out_of_ram=_kills_for_memory(self._target) != self._kills_before,
+            better_folder=better_folder(output, request.script, request.folder or os.curdir) if exit_code else None,
         )
 
 

@@ -62,6 +62,8 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
         if outcome.out_of_ram:
             return Trouble((system.RAM_EXHAUSTED(),))
         return Trouble((ambiguous.KILLED().softened("warning"),))
+    if outcome.better_folder:
+        return Trouble(note=outcome.better_folder.words)
     explanation = explain(output)
     if explanation.verdict == "cause":
         logged = [each for each in explanation.findings if each.severity != "info"]

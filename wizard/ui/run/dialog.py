@@ -36,6 +36,7 @@ class RunDialog(Dialog):
         self._worker = session.new_worker()
         self._path = os.path.abspath(path)
         self._python = python
+        self._folder = ""
         self._answer: Answer | None = None
         self._is_following_remedy = False
         self.title.say(os.path.basename(path))
@@ -77,6 +78,9 @@ class RunDialog(Dialog):
         worker = self._worker
         path = self._path
         python = self._python
+        if self.outcome and self.outcome.better_folder:
+            self._folder = self.outcome.better_folder.folder
+        folder = self._folder
         usual = session.snapshot.selected if session.snapshot else None
         self._wiring = wiring = Wiring(
             worker.relay(self._show_python), self.console.write, worker.relay(self.plots.show_points), worker.cancel
@@ -89,7 +93,7 @@ class RunDialog(Dialog):
         self._cards.replace(notice_card("running", _("Running…")))
 
         def work() -> Outcome:
-            return run_program(session.host, session.running_target(), path, python, usual, wiring)
+            return run_program(session.host, session.running_target(), path, python, usual, wiring, folder)
 
         worker.start(work, self._take_outcome, self._fail)
         self._update_buttons()
@@ -152,6 +156,8 @@ class RunDialog(Dialog):
         self._stop.setVisible(is_running)
         self._again.setVisible(not is_running)
         self._again.setEnabled(not self._worker.busy)
+        has_better_folder = self.outcome is not None and self.outcome.better_folder is not None
+        self._again.setText(_("Run it in that folder") if has_better_folder else _("Run again"))
         self._remedy.setVisible(remedy is not None)
         self._remedy.setText(str(remedy.button) if remedy else "")
 

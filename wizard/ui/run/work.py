@@ -44,12 +44,14 @@ class Answer(NamedTuple):
     remedy: Remedy | None
 
 
-def run_program(local: Host, target: Host, path: str, python: str | None, usual: str | None, wiring: Wiring) -> Outcome:
-    """Run it in its own folder, as a double-click would. Nothing that it starts outlives it."""
+def run_program(
+    local: Host, target: Host, path: str, python: str | None, usual: str | None, wiring: Wiring, folder: str = ""
+) -> Outcome:
+    """Run it in `folder`, or else in its own as a double-click would. Nothing that it starts outlives it."""
     require_program(path)
     environment = choose_environment(target, path_on(target, path), python, usual)
     wiring.on_start(environment.python)
-    request = Request(path, folder=os.path.dirname(path), defaults=_FOR_THE_WINDOW)
+    request = Request(path, folder=folder or os.path.dirname(path), defaults=_FOR_THE_WINDOW)
     with Run(local, target, environment, request, Streams(wiring.on_output)) as run:
         outcome = None
         while outcome is None:

@@ -112,3 +112,11 @@ def test_each_cython_file_has_the_nearest_script_above_it(tmp_path):
         (tmp_path / name).write_text("import tensorflow")
     project = probe_project(Disk(working_ubuntu()), str(tmp_path))
     assert project.cython_sources == (CythonSource("lib/utils/bbox.pyx", "lib/setup.py"),)
+
+
+@pytest.mark.parametrize("module", ["tensorflow_datasets", "cv2"])
+def test_one_missing_package_of_several_gets_the_fix_for_all(module):
+    lacking = ("opencv-python", "tensorflow-datasets", "tensorflow-hub")
+    snapshot = on_2_15(Project("/p", lacking=lacking))
+    (finding,) = answer(snapshot, f"ModuleNotFoundError: No module named '{module}'").findings
+    assert (finding.severity, finding.advice.commands[0].split()[-3:]) == ("error", list(lacking))

@@ -21,6 +21,12 @@ tf.compute(700 << 20)
 print("Epoch 1/1\\n1/2 ━\\r\\x1b[1m2/2\\x1b[0m ━━ <b>loss</b>")
 print("Hello", input("Name? "))
 """
+WANTS_DATA = """
+import argparse
+parser = argparse.ArgumentParser()
+parser.add_argument("--data", required=True)
+print(parser.parse_args())
+"""
 BROKEN = "raise ModuleNotFoundError(\"No module named 'tensorflow'\")"
 
 
@@ -174,3 +180,17 @@ def test_a_script_that_needs_the_folder_above_it_is_run_again_there(start, bench
     user.presses("Run it in that folder")
     qtbot.waitUntil(lambda: dialog.outcome is not None, timeout=30_000)
     assert (dialog.outcome.exit_code, dialog.console.toPlainText().strip()) == (0, "Read cat")
+
+
+def test_a_script_that_wants_arguments_gets_them_for_its_next_run(start, qtbot):
+    user, dialog = start(WANTS_DATA)
+    qtbot.waitUntil(lambda: dialog._answer is not None and not dialog._worker.busy, timeout=30_000)
+    user.sees("The program needs other arguments")
+    qtbot.keyClicks(dialog.arguments, 'python train.py --data "my cats')
+    qtbot.keyClick(dialog.arguments, Qt.Key.Key_Return)
+    user.sees("A quotation mark is not closed")
+    qtbot.waitUntil(lambda: not dialog._worker.busy)
+    qtbot.keyClicks(dialog.arguments, ' $HOME"')
+    qtbot.keyClick(dialog.arguments, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: dialog.outcome is not None, timeout=30_000)
+    assert (dialog.isVisible(), dialog.console.toPlainText().strip()) == (True, "Namespace(data='my cats $HOME')")

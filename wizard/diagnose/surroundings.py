@@ -90,7 +90,7 @@ def surroundings_findings(snapshot: Snapshot) -> Iterator[Finding]:
     if (project := snapshot.project) and environment.tensorflow:
         # Each of these has a cure that covers the later ones.
         finding = _wrong_release(project, environment.tensorflow.version) or _wrong_python(project, environment)
-        yield from filter(None, [finding or _lacking_packages(project)])
+        yield from filter(None, [finding or lacking_packages(project)])
     for setting in snapshot.editor_settings:
         yield from _setting_findings(snapshot, environment, setting)
 
@@ -121,7 +121,8 @@ def _wrong_python(project: Project, environment: Environment) -> Finding | None:
     return PROJECT_FOR_PYTHON_2(project.folder, file=project.python_2) if is_wrong else None
 
 
-def _lacking_packages(project: Project) -> Finding | None:
+def lacking_packages(project: Project) -> Finding | None:
+    """The finding for the packages that a project imports and the chosen Python lacks."""
     if not project.lacking:
         return None
     names = ", ".join(project.lacking)

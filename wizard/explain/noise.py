@@ -134,6 +134,7 @@ _NOTEBOOK_LINE = (
     "NameError: name 'get_ipython' is not defined",
     "line {number} {%|!}{pip|wget|unzip|git|mkdir|kaggle|matplotlib|load_ext|tensorflow_version}…SyntaxError:",
 )
+OF_THE_PROGRAM = N_("It comes from the program, its data or another package. Start with the marked line.")
 OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     N_("The download failed. Check the internet connection and any proxy, then try again."): OFFLINE,
     N_("The disk is full. Make room on it, and try again."): ("No space left on device",),
@@ -185,7 +186,7 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "cannot import name '{name}' from '{scipy|sklearn|skimage|matplotlib|pandas|PIL|networkx|gensim|gym}{.|'}",
         "OSError: 'seaborn{'|-}",
     ),
-    N_("It comes from the program, its data or another package. Start with the marked line."): (
+    OF_THE_PROGRAM: (
         *PYTHON_ERRORS,
         "ImportError: No module named '",
         MISSING_PROGRAM,

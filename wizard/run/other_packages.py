@@ -1,6 +1,7 @@
 """Failures that come from a program's other packages. A log cannot tell them from its own bugs, but a scan can."""
 
 import re
+from dataclasses import replace
 
 from packaging.requirements import Requirement
 
@@ -9,8 +10,9 @@ from wizard.catalog.package_names import needs_by_name
 from wizard.diagnose import cures
 from wizard.diagnose.findings import Cause, Finding
 from wizard.diagnose.packages import satisfies
-from wizard.diagnose.surroundings import WRONG_FOR_PROJECT, unmet_limits
+from wizard.diagnose.surroundings import WRONG_FOR_PROJECT, lacking_packages, unmet_limits
 from wizard.i18n import N_, Text
+from wizard.plan.advice.installers import name_of
 from wizard.snapshot import Environment, Project, Snapshot
 
 _MOST_NAMED = 3
@@ -64,6 +66,16 @@ def package_finding(output: str, snapshot: Snapshot) -> Finding | None:
         return removed
     missing = _MISSING.match(message)
     return _missing_package(missing[1], environment, snapshot.project) if missing else None
+
+
+def with_all_that_is_lacking(finding: Finding, snapshot: Snapshot) -> Finding:
+    """Where one missing package is the first of several in the project, give the finding whose fix brings them all."""
+    project = snapshot.project
+    if project is None or [action.kind for action in finding.cure] != ["add"]:
+        return finding
+    is_one_of_several = set(map(name_of, finding.cure[0].arguments)) < set(project.lacking)
+    whole = lacking_packages(project) if is_one_of_several else None
+    return replace(whole, severity=finding.severity, evidence=finding.evidence) if whole else finding
 
 
 def _is_made_for_project(environment: Environment) -> bool:

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wizard.diagnose.causes import ambiguous, hardware, system
 from wizard.diagnose.findings import Finding, has_error, root_cause_first
 from wizard.diagnose.rules import diagnose
 from wizard.explain import explain, findings_in_log
+from wizard.explain.explanation import Explanation
+from wizard.explain.noise import OF_THE_PROGRAM
 from wizard.explain.text.cleaning import cleaned
 from wizard.explain.with_scan import causes_on_this_pc
 from wizard.i18n import N_, Text
 from wizard.run.age import age_finding
-from wizard.run.other_packages import package_finding
+from wizard.run.other_packages import package_finding, with_all_that_is_lacking
 from wizard.run.runner import Outcome
 from wizard.run.uncompiled import uncompiled_finding
 from wizard.run.verdict import is_crash
@@ -40,6 +42,7 @@ def find_trouble(outcome: Outcome, snapshot: Snapshot) -> Trouble:
     output = cleaned(outcome.output)
     scanned = [each for each in diagnose(snapshot) if _is_possible(each, outcome)]
     failure = _failure(outcome, output, snapshot, scanned) if outcome.failed else Trouble()
+    failure = replace(failure, findings=tuple(with_all_that_is_lacking(each, snapshot) for each in failure.findings))
     if not outcome.lacked_card:
         return failure
     no_card = _no_card(outcome, output, scanned)
@@ -87,12 +90,20 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
         if finding := find(output, snapshot):
             return Trouble((finding,))
     if explanation.verdict == "unrelated":
-        return Trouble(note=Text(_CODE_OR_PACKAGES if explanation.suggests_project else _OWN_ERROR))
+        return Trouble(note=_note_on_own_error(explanation))
     # An abort on the card often prints nothing of use, and then the scan's errors are the best lead.
     crashed_on_card = is_crash(outcome.exit_code) and bool(outcome.usage.opened or outcome.usage.listed)
     errors = [each for each in scanned if each.severity == "error"] if crashed_on_card else []
     logged = [each for each in explanation.findings if each.severity != "info"]
     return Trouble((*errors, *_beyond_lack_of_card(logged, scanned)), None if errors else Text(_NO_CAUSE))
+
+
+def _note_on_own_error(explanation: Explanation) -> Text:
+    """Give the log's own advice where that is exact, as for missing arguments."""
+    if explanation.suggests_project:
+        return Text(_CODE_OR_PACKAGES)
+    is_exact = explanation.advice is not None and explanation.advice != Text(OF_THE_PROGRAM)
+    return explanation.advice if explanation.advice and is_exact else Text(_OWN_ERROR)
 
 
 def _beyond_lack_of_card(logged: Sequence[Finding], scanned: Sequence[Finding]) -> list[Finding]:

@@ -46,9 +46,12 @@ class RunDialog(Dialog):
         self.entry = QLineEdit(placeholderText=_("If the program asks something, type here and press Enter"))
         self.entry.setAccessibleName(_("Input for the program"))
         self.entry.returnPressed.connect(self._send_input)
+        self.arguments = QLineEdit(placeholderText=_("Arguments for the next run, such as --epochs 5"))
+        self.arguments.setAccessibleName(_("Arguments for the program"))
         self._cards = Box(spacing=8)
         self._stop = button(_("Stop"), self._request_stop)
         self._again = button(_("Run again"), self._start)
+        self.arguments.returnPressed.connect(self._again.click)
         self._remedy = button("", self._take_remedy, "primary")
         self.lay_out(self._body(), self._stop, self._again, self._remedy)
         session.scanned.connect(self._follow_remedy)
@@ -57,8 +60,9 @@ class RunDialog(Dialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keep a slip of the hand from ending a long run: Enter and Escape would both close the dialog."""
-        closes = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
-        if not (closes and self._stop.isVisible()):
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        closes = is_enter or event.key() == Qt.Key.Key_Escape
+        if not (closes and self._stop.isVisible()) and not (is_enter and self.arguments.hasFocus()):
             super().keyPressEvent(event)
 
     def _body(self) -> QWidget:
@@ -69,7 +73,7 @@ class RunDialog(Dialog):
         side.setAccessibleName(_("The result"))
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side.setWidget(page)
-        self._halves = row(column(self.console, self.entry, spacing=8), side, spacing=12)
+        self._halves = row(column(self.console, self.entry, self.arguments, spacing=8), side, spacing=12)
         self._halves.setStretch(0, _OUTPUT_SHARE)
         return Box(self._halves)
 
@@ -81,6 +85,7 @@ class RunDialog(Dialog):
         if self.outcome and self.outcome.better_folder:
             self._folder = self.outcome.better_folder.folder
         folder = self._folder
+        arguments = self.arguments.text()
         usual = session.snapshot.selected if session.snapshot else None
         self._wiring = wiring = Wiring(
             worker.relay(self._show_python), self.console.write, worker.relay(self.plots.show_points), worker.cancel
@@ -93,7 +98,7 @@ class RunDialog(Dialog):
         self._cards.replace(notice_card("running", _("Running…")))
 
         def work() -> Outcome:
-            return run_program(session.host, session.running_target(), path, python, usual, wiring, folder)
+            return run_program(session.host, session.running_target(), path, python, usual, wiring, folder, arguments)
 
         worker.start(work, self._take_outcome, self._fail)
         self._update_buttons()
@@ -153,6 +158,7 @@ class RunDialog(Dialog):
         is_running = self._worker.busy and self.outcome is None
         remedy = self._answer.remedy if self._answer else None
         self.entry.setVisible(is_running)
+        self.arguments.setVisible(not is_running and self._path.lower().endswith(".py"))
         self._stop.setVisible(is_running)
         self._again.setVisible(not is_running)
         self._again.setEnabled(not self._worker.busy)

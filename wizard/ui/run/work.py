@@ -13,6 +13,7 @@ from wizard.host.program import Streams
 from wizard.plan.advice import advise
 from wizard.plan.fixes import fix_for
 from wizard.plan.remedies import Remedy
+from wizard.run.arguments import split_arguments
 from wizard.run.choice import choose_environment
 from wizard.run.history import Point
 from wizard.run.runner import Outcome, Run
@@ -45,13 +46,21 @@ class Answer(NamedTuple):
 
 
 def run_program(
-    local: Host, target: Host, path: str, python: str | None, usual: str | None, wiring: Wiring, folder: str = ""
+    local: Host,
+    target: Host,
+    path: str,
+    python: str | None,
+    usual: str | None,
+    wiring: Wiring,
+    folder: str = "",
+    arguments: str = "",
 ) -> Outcome:
     """Run it in `folder`, or else in its own as a double-click would. Nothing that it starts outlives it."""
+    words = split_arguments(arguments, path)
     require_program(path)
     environment = choose_environment(target, path_on(target, path), python, usual)
     wiring.on_start(environment.python)
-    request = Request(path, folder=folder or os.path.dirname(path), defaults=_FOR_THE_WINDOW)
+    request = Request(path, words, folder or os.path.dirname(path), _FOR_THE_WINDOW)
     with Run(local, target, environment, request, Streams(wiring.on_output)) as run:
         outcome = None
         while outcome is None:

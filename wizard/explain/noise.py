@@ -134,6 +134,13 @@ _NOTEBOOK_LINE = (
     "NameError: name 'get_ipython' is not defined",
     "line {number} {%|!}{pip|wget|unzip|git|mkdir|kaggle|matplotlib|load_ext|tensorflow_version}…SyntaxError:",
 )
+_NO_DISPLAY = (
+    "could not connect to display",
+    "cannot connect to X server",
+    "no display name and no $DISPLAY environment variable",
+    "pygame.error: No available video device",
+    "NoSuchDisplayException: Cannot connect to",
+)
 OF_THE_PROGRAM = N_("It comes from the program, its data or another package. Start with the marked line.")
 OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     N_("The download failed. Check the internet connection and any proxy, then try again."): OFFLINE,
@@ -178,6 +185,10 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "That line works only in a notebook. Remove every line that starts with !, % or get_ipython(), or run the "
         "notebook itself: tf-gpu-wizard run NOTEBOOK.ipynb"
     ): _NOTEBOOK_LINE,
+    N_(
+        "The program opens a window, and has no screen to show it on. Run it on a desktop, or remove the lines that "
+        "show something, such as imshow or render. In WSL2, run wsl --update first."
+    ): _NO_DISPLAY,
     N_("plot_model needs pydot and the program Graphviz. Install both, or remove that line."): _NO_GRAPHVIZ,
     N_(
         "The program was written for another version of that package. "
@@ -237,6 +248,7 @@ IN_ANY_RELEASE = (
     *_HOSTED_MODULE,
     *_HOSTED_PATH,
     *_NOTEBOOK_LINE,
+    *_NO_DISPLAY,
 )
 """Errors of files, the network and drawing, and others for which another release is not the cure."""
 WITH_ANY_CARD = ("{ModuleNotFound|FileNotFound|Permission|Syntax|Indentation}Error",)

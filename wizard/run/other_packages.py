@@ -12,7 +12,6 @@ from wizard.diagnose.findings import Cause, Finding
 from wizard.diagnose.packages import satisfies
 from wizard.diagnose.surroundings import WRONG_FOR_PROJECT, lacking_packages, unmet_limits
 from wizard.i18n import N_, Text
-from wizard.plan.advice.installers import name_of
 from wizard.snapshot import Environment, Project, Snapshot
 
 _MOST_NAMED = 3
@@ -73,7 +72,7 @@ def with_all_that_is_lacking(finding: Finding, snapshot: Snapshot) -> Finding:
     project = snapshot.project
     if project is None or [action.kind for action in finding.cure] != ["add"]:
         return finding
-    is_one_of_several = set(map(name_of, finding.cure[0].arguments)) < set(project.lacking)
+    is_one_of_several = {Requirement(each).name for each in finding.cure[0].arguments} < set(project.lacking)
     whole = lacking_packages(project) if is_one_of_several else None
     return replace(whole, severity=finding.severity, evidence=finding.evidence) if whole else finding
 

@@ -1,5 +1,6 @@
 """A failed import of the project's own Cython code, which nobody has compiled yet."""
 
+import ntpath
 import posixpath
 import re
 from dataclasses import replace
@@ -7,7 +8,6 @@ from dataclasses import replace
 from wizard.diagnose import cures
 from wizard.diagnose.findings import Cause, Finding
 from wizard.i18n import N_
-from wizard.plan.project_paths import path_within
 from wizard.snapshot import Snapshot
 
 _MISSING = re.compile(r"^\w+Error: (?:No module named|cannot import name) '(?:[\w.]*\.)?(\w+)'.*", re.MULTILINE)
@@ -32,7 +32,8 @@ def uncompiled_finding(output: str, snapshot: Snapshot) -> Finding | None:
     for source in project.cython_sources:
         name = posixpath.basename(source.file).removesuffix(".pyx")
         if missing[-1][1] in (name, f"cython_{name}"):  # Faster R-CNN and its many copies add that prefix
-            folder = path_within(snapshot.os, project.folder, posixpath.dirname(source.build_script))
+            style = ntpath if snapshot.os == "windows" else posixpath
+            folder = style.dirname(style.normpath(style.join(project.folder, source.build_script)))
             finding = NOT_COMPILED(missing[-1][0], file=source.file, folder=folder, python=environment.python)
             first = () if "cython" in environment.all_packages else (cures.add("cython"),)
             return replace(finding, cure=(*first, *finding.cure))

@@ -26,7 +26,7 @@ MOVES_WITH = {"llvmlite": "numba"}
 """A package whose pin is only for another's version. Early versions of that one set no upper limit on it."""
 UNBUILDABLE = {"playsound": "1.3.0"}
 """Sources that today's build tools fail on, of packages that have an earlier wheel."""
-OPTIONAL_C = ("distance", "pyrsistent", "simplejson", "wrapt")
+OPTIONAL_C = ("distance", "fastdtw", "pyrsistent", "simplejson", "wrapt")
 """Their C code only speeds them up, and their sources install without a compiler."""
 WEB_CLIENTS = ("gdown", "yfinance")
 """These get today's version, since the sites that they read have changed and refuse the old ones."""

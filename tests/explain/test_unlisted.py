@@ -129,3 +129,10 @@ def test_a_tool_that_the_wheel_does_not_hold_is_no_broken_install():
         "ModuleNotFoundError: No module named 'tensorflow.tools.test'"
     )
     assert "tf-install-broken" not in [each.code for each in explain(log).findings]
+
+
+@pytest.mark.parametrize(
+    ("module", "code"), [("contrib", "tf1-api"), ("contrib.slim", "tf1-api"), ("contrib.tpu.proto", "tf-wrong-release")]
+)
+def test_a_module_missed_deep_in_contrib_is_not_put_down_to_tensorflow_2(module, code):
+    assert first_finding(f"ModuleNotFoundError: No module named 'tensorflow.{module}'").code == code

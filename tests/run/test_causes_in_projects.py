@@ -120,3 +120,12 @@ def test_one_missing_package_of_several_gets_the_fix_for_all(module):
     snapshot = on_2_15(Project("/p", lacking=lacking))
     (finding,) = answer(snapshot, f"ModuleNotFoundError: No module named '{module}'").findings
     assert (finding.severity, finding.advice.commands[0].split()[-3:]) == ("error", list(lacking))
+
+
+@pytest.mark.parametrize(("made_for_it", "release"), [(True, "--tensorflow 2.8 "), (False, "")])
+def test_the_projects_own_environment_is_not_sent_to_set_itself_up_again(made_for_it, release):
+    snapshot = on_2_15(Project("/p", ALLOWED, newest_then="2.8"), made_for_it)
+    output = traceback("AttributeError: module 'tensorflow.summary' has no attribute 'forgotten_thing'", "train.py")
+    finding = answer(snapshot, output).findings[0]
+    assert finding.code == "tf-wrong-release"
+    assert finding.advice.commands == (f"tf-gpu-wizard setup {release}--project /p",)

@@ -1,6 +1,7 @@
 """A failure that no rule knows, in a program that is older than its TensorFlow. The release of its time may run it."""
 
 import re
+from dataclasses import replace
 
 from wizard.diagnose import cures
 from wizard.diagnose.findings import Cause, Finding
@@ -26,19 +27,33 @@ OLDER_THAN_ITS_TENSORFLOW = Cause(
 
 def age_finding(output: str, snapshot: Snapshot) -> Finding | None:
     """The finding for a run's last error, where a later release can be behind it and the project allows an earlier."""
+    errors = list(_ERROR_LINE.finditer(output))
+    releases = _releases(snapshot)
+    if releases and errors and _can_be_of_later_release(output, errors[-1]):
+        return OLDER_THAN_ITS_TENSORFLOW(errors[-1][0], **releases)
+    return None
+
+
+def with_earlier_release(finding: Finding, snapshot: Snapshot) -> Finding:
+    """Give the finding with the fixes for a program's age, if the project allows an earlier release."""
+    releases = _releases(snapshot)
+    if not releases:
+        return finding
+    of_age = OLDER_THAN_ITS_TENSORFLOW(**releases)
+    return replace(finding, fixes=of_age.fixes, cure=of_age.cure)
+
+
+def _releases(snapshot: Snapshot) -> dict[str, str]:
+    """Name the release of the code's day, the installed one and the one to try. Empty where there is none to try."""
     project = snapshot.project
     tensorflow = snapshot.environment.tensorflow if snapshot.environment else None
     if not (project and project.newest_then and tensorflow):
-        return None
+        return {}
     then = parse(project.newest_then)
     installed = parse(tensorflow.version)[:2]
     allowed: list[Version] = [parse(version)[:2] for version in project.versions] or [then]
     earlier = [release for release in allowed if then <= release < installed]
-    errors = list(_ERROR_LINE.finditer(output))
-    if not (earlier and errors and _can_be_of_later_release(output, errors[-1])):
-        return None
-    releases = {"then": show(then), "installed": show(installed), "tensorflow": show(min(earlier))}
-    return OLDER_THAN_ITS_TENSORFLOW(errors[-1][0], **releases)
+    return {"then": show(then), "installed": show(installed), "tensorflow": show(min(earlier))} if earlier else {}
 
 
 def _can_be_of_later_release(output: str, error: re.Match[str]) -> bool:

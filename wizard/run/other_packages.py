@@ -9,6 +9,7 @@ from wizard.catalog.names import package_with
 from wizard.catalog.package_names import needs_by_name
 from wizard.diagnose import cures
 from wizard.diagnose.findings import Cause, Finding
+from wizard.diagnose.origin import project_of
 from wizard.diagnose.packages import satisfies
 from wizard.diagnose.surroundings import WRONG_FOR_PROJECT, lacking_packages, unmet_limits
 from wizard.i18n import N_, Text
@@ -77,13 +78,9 @@ def with_all_that_is_lacking(finding: Finding, snapshot: Snapshot) -> Finding:
     return replace(whole, severity=finding.severity, evidence=finding.evidence) if whole else finding
 
 
-def _is_made_for_project(environment: Environment) -> bool:
-    return bool(environment.marker and environment.marker.spec.project)
-
-
 def _unmet(project: Project, environment: Environment) -> list[Text]:
     """The project's lines that this Python goes against. None count where set-up has weighed them already."""
-    if _is_made_for_project(environment):
+    if project_of(environment):
         return []
     installed = environment.all_packages
     present = [pin for pin in project.pins if pin.name in installed]
@@ -102,7 +99,7 @@ def _unmet(project: Project, environment: Environment) -> list[Text]:
 def _removed_name(message: str, environment: Environment) -> Finding | None:
     """The finding for a name that only other versions of an installed package have."""
     gone = _NAME_GONE.match(message) or _MISSING.match(message)
-    if gone is None or _is_made_for_project(environment):
+    if gone is None or project_of(environment):
         return None
     name = (
         f"{gone['source']}.{gone['imported']}" if gone.lastgroup == "source" else ".".join(filter(None, gone.groups()))

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 
 from wizard.diagnose.causes import ambiguous, hardware, system
 from wizard.diagnose.findings import Finding, has_error, root_cause_first
+from wizard.diagnose.origin import project_of
 from wizard.diagnose.rules import diagnose
+from wizard.diagnose.surroundings import WRONG_FOR_PROJECT
 from wizard.explain import explain, findings_in_log
 from wizard.explain.explanation import Explanation
 from wizard.explain.noise import OF_THE_PROGRAM
 from wizard.explain.text.cleaning import cleaned
 from wizard.explain.with_scan import causes_on_this_pc
 from wizard.i18n import N_, Text
-from wizard.run.age import age_finding
+from wizard.run.age import age_finding, with_earlier_release
 from wizard.run.other_packages import package_finding, with_all_that_is_lacking
 from wizard.run.runner import Outcome
 from wizard.run.uncompiled import uncompiled_finding
@@ -77,7 +79,7 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
         by_code = {each.code: each for each in reversed(scanned) if each.severity == "error"}
         findings = tuple(by_code.get(each.code, each) for each in logged)
         if has_error(findings):
-            return Trouble(findings)
+            return _past_dead_end(findings, snapshot)
     if no_ram := _NO_RAM.search(output):
         return Trouble((system.RAM_EXHAUSTED(no_ram[0]),))
     if outcome.usage.sought and not outcome.usage.imported:
@@ -96,6 +98,14 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
     errors = [each for each in scanned if each.severity == "error"] if crashed_on_card else []
     logged = [each for each in explanation.findings if each.severity != "info"]
     return Trouble((*errors, *_beyond_lack_of_card(logged, scanned)), None if errors else Text(_NO_CAUSE))
+
+
+def _past_dead_end(findings: tuple[Finding, ...], snapshot: Snapshot) -> Trouble:
+    """Where the fix would set up the environment that has just failed, offer the release of the code's time instead."""
+    first, *others = findings
+    if first.cure != WRONG_FOR_PROJECT.cure or not project_of(snapshot.environment):
+        return Trouble(findings)
+    return Trouble((with_earlier_release(first, snapshot), *others))
 
 
 def _note_on_own_error(explanation: Explanation) -> Text:

@@ -36,12 +36,19 @@ _CHANGED_BY_1 = {
 """Other messages of such programs, each with the old and the new way to write it."""
 _OLD_ARGUMENT = "{keep_prob|keep_dims|reduction_indices|dim|dimension|squeeze_dims|filter|align_corners|targets}"
 _CALL_OF_TENSORFLOW = re.compile(r"\b(tf\.(?!keras)[\w.]+)\((?=(.*))")
+_DEEP_IN_CONTRIB = re.compile(r"No module named '(tensorflow\.contrib(?:\.\w+){2,})'")
 _SOURCE_REACH = 300
 
 
 def _renamed_by_1(seen: RuleInput) -> Finding | None:
     old = seen.values["name"]
     return programs.WRITTEN_BEFORE_1(old=f"tf.{old}", new=f"tf.{_RENAMED_BY_1[old]}") if old in _RENAMED_BY_1 else None
+
+
+def _contrib_missing(seen: RuleInput) -> Finding:
+    """Python 3 names the first part that it lacks. One that lies deep in tf.contrib shows that this is TensorFlow 1."""
+    deep = _DEEP_IN_CONTRIB.search(seen.text_around(_SOURCE_REACH))
+    return programs.NAME_UNLISTED(name=deep[1]) if deep else python.WRITTEN_FOR_1()
 
 
 def _argument_refused(seen: RuleInput) -> Finding | None:
@@ -101,9 +108,10 @@ RULES = (
         "_cross_entropy_with_logits{'|} with named arguments",
         from_program=True,
     ),
+    LogRule(_contrib_missing, "No module named {'|}tensorflow.contrib", from_program=True),
     LogRule(
         python.WRITTEN_FOR_1,
-        "No module named {'|}tensorflow.{contrib|examples|tools.graph_transforms}",
+        "No module named {'|}tensorflow.{examples|tools.graph_transforms}",
         # Python 2 leaves out the part of the name that it did find.
         "No module named {contrib.slim|contrib.layers|contrib.rnn|contrib.framework|contrib.learn|examples.tutorials}",
         "tensorflow.contrib…ImportError: No module named contrib",

@@ -9,6 +9,7 @@ from tests.setup.projects import installed, offer, offer_build_tools, set_up, un
 from wizard.catalog.table import read_table
 from wizard.setup.conda_builds import only_to_compile
 from wizard.setup.problem import Problem, Wanted
+from wizard.setup.quirks import unstated_limits, ways_past_limits
 
 
 @pytest.fixture
@@ -34,6 +35,13 @@ def test_where_that_cannot_be_held_an_imported_pin_moves_to_the_nearest_that_wor
     found = installed(lab.prefix)
     assert (status, found["flask"], found["werkzeug"]) == (0, version, "3.0.1"), said
     assert ("takes 2.2.5. flask 2.0.1 needs werkzeug<3." in said) == (version == "2.2.5"), said
+
+
+def test_a_package_of_tensorflows_own_is_not_moved_past_a_limit():
+    versions = {"numpy": "1.19.5", "pybullet": "3.2.5"}
+    problem = Problem(None, "tensorflow", "2.4.4", "", (), (), kept={"numpy": "1.19.5"})
+    assert [each.requirement for each in unstated_limits(problem, versions)] == ["pybullet<3.0.9"]
+    assert not list(ways_past_limits(problem, versions))
 
 
 def test_each_unstated_limit_ends_at_one_version_or_holds_for_all():

@@ -9,6 +9,8 @@ to, and uv is asked again:
 3. An extra that cannot be had, or else one version that the project asks for, gives way, and the plan says why. If the
    code imports that package, it gets the nearest version that fits.
 4. A package that is built from source gets its next one, sooner than be left out or lose its range of versions.
+
+An answer is then held to the limits that no package declares.
 """
 
 import contextlib
@@ -343,17 +345,19 @@ class DatedResolver:
 
     def _move_past_lost_limit(self, versions: Mapping[str, str]) -> bool:
         """Give a later version to an imported package that would fail, as the limit that it needs has given way."""
+        if not self._problem.may_give_way:
+            return False
         imported = {each.name: each for each in self._wanted if each.is_imported and not each.is_constraint}
-        for name, first_without, limit in quirks.ways_past_limits(self._problem, versions):
-            later = Wanted(name, f">={first_without}", is_constraint=True)
-            if name in imported and self._problem.may_give_way and later.requirement not in self._limited:
-                self._limited.add(later.requirement)
-                self._replaced = [each for each in self._replaced if each[0].requirement != limit]
-                if imported[name].specifier:
-                    self._give_way(imported[name], needs_words(f"{name} {versions[name]}", limit))
-                self._wanted.append(later)
-                self._admit(later)
-                return True
+        for later, limit in quirks.ways_past_limits(self._problem, versions):
+            if later.name not in imported or later.requirement in self._limited:
+                continue
+            self._limited.add(later.requirement)
+            self._replaced = [each for each in self._replaced if each[0].requirement != limit]
+            if imported[later.name].specifier:
+                self._give_way(imported[later.name], needs_words(f"{later.name} {versions[later.name]}", limit))
+            self._wanted.append(later)
+            self._admit(later)
+            return True
         return False
 
     def _far_back(self, versions: Mapping[str, str]) -> list[str]:

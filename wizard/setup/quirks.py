@@ -99,11 +99,15 @@ def unstated_limits(problem: Problem, versions: Mapping[str, str]) -> Iterator[W
             yield Wanted(limit.name, str(limit.specifier), place=place, is_constraint=True)
 
 
-def ways_past_limits(problem: Problem, versions: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
-    """Give each package whose limit is broken, its first version that does not need the limit, and the limit."""
+def ways_past_limits(problem: Problem, versions: Mapping[str, str]) -> Iterator[tuple[Wanted, str]]:
+    """Give each broken limit after the later versions of its package, which do not need it. TensorFlow's own stay."""
+    every = {**problem.kept, **versions}
     for row in _rows_for(versions):
-        if row["versions"] and _is_broken(Requirement(row["requirement"]), {**problem.kept, **versions}):
-            yield row["package"], row["versions"].removeprefix("<"), row["requirement"]
+        limit = Requirement(row["requirement"])
+        if row["versions"] and row["package"] not in problem.kept and _is_broken(limit, every):
+            later = row["versions"].replace("<", ">=")
+            place = f"{limit.name} {every[limit.name]}"
+            yield Wanted(row["package"], later, place=place, is_constraint=True), row["requirement"]
 
 
 def _rows_for(versions: Mapping[str, str]) -> Iterator[Mapping[str, str]]:

@@ -70,14 +70,14 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
     if outcome.better_folder:
         return Trouble(note=outcome.better_folder.words)
     explanation = explain(output)
+    logged = [each for each in explanation.findings if each.severity != "info"]
     if explanation.verdict == "cause":
-        logged = [each for each in explanation.findings if each.severity != "info"]
-        logged[1:] = _beyond_lack_of_card(logged[1:], scanned)
+        further = _beyond_lack_of_card(logged[1:], scanned)
         if settled := causes_on_this_pc(explanation, snapshot, scanned):
-            return Trouble((*settled, *logged[1:]))
+            return Trouble((*settled, *further))
         # The scan knows the installed versions, so its fix is the more exact.
         by_code = {each.code: each for each in reversed(scanned) if each.severity == "error"}
-        findings = tuple(by_code.get(each.code, each) for each in logged)
+        findings = tuple(by_code.get(each.code, each) for each in (*logged[:1], *further))
         if has_error(findings):
             return _past_dead_end(findings, snapshot)
     if no_ram := _NO_RAM.search(output):
@@ -96,7 +96,6 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
     # An abort on the card often prints nothing of use, and then the scan's errors are the best lead.
     crashed_on_card = is_crash(outcome.exit_code) and bool(outcome.usage.opened or outcome.usage.listed)
     errors = [each for each in scanned if each.severity == "error"] if crashed_on_card else []
-    logged = [each for each in explanation.findings if each.severity != "info"]
     return Trouble((*errors, *_beyond_lack_of_card(logged, scanned)), None if errors else Text(_NO_CAUSE))
 
 
@@ -112,8 +111,9 @@ def _note_on_own_error(explanation: Explanation) -> Text:
     """Give the log's own advice where that is exact, as for missing arguments."""
     if explanation.suggests_project:
         return Text(_CODE_OR_PACKAGES)
-    is_exact = explanation.advice is not None and explanation.advice != Text(OF_THE_PROGRAM)
-    return explanation.advice if explanation.advice and is_exact else Text(_OWN_ERROR)
+    if explanation.advice is None or explanation.advice == Text(OF_THE_PROGRAM):
+        return Text(_OWN_ERROR)
+    return explanation.advice
 
 
 def _beyond_lack_of_card(logged: Sequence[Finding], scanned: Sequence[Finding]) -> list[Finding]:

@@ -32,6 +32,11 @@ class Conflict:
     lacking: tuple[str, ...]
     """The packages of which it passed over a version, for being too new or having no wheel."""
 
+    @property
+    def needed(self) -> set[str]:
+        """The packages that others in it depend on."""
+        return {each.names[1] for each in self.dependencies}
+
     def exact_versions_of(self, name: str) -> set[str]:
         """Give the versions at which packages pin this one."""
         pins = (re.fullmatch(rf"{name}==([0-9.]+)", each.needs) for each in self.dependencies)

@@ -297,8 +297,8 @@ class DatedResolver:
     def _unpinned_in_vain(self, culprits: Sequence[Wanted], conflict: Conflict) -> list[Wanted]:
         """List those whose pin has no file, and of which no other version fits either."""
         unpinned = {pin.name for pin, _reason in self._replaced if not self._offer(pin.name, pin.specifier).files}
-        needed = {each.names[1] for each in conflict.dependencies}
-        return [each for each in culprits if each.name in unpinned - needed and not each.specifier]
+        unneeded = unpinned - conflict.needed
+        return [each for each in culprits if each.name in unneeded and not each.specifier]
 
     def _free_frozen_pin(self, conflict: Conflict, held_up: Sequence[str]) -> bool:
         """Drop a frozen list's pin that the code does not import, sooner than let an imported package fall back."""

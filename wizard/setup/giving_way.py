@@ -10,7 +10,7 @@ def yielding_in(culprits: list[Wanted], conflict: Conflict, problem: Problem) ->
     pinned = [each for each in culprits if each.specifier]
     if constraints := [each for each in pinned if each.is_constraint]:
         return constraints
-    needed = {each.names[1] for each in conflict.dependencies}
+    needed = conflict.needed
     unneeded = [each for each in culprits if each.name not in needed]
     inferred = [each for each in unneeded if not each.is_listed]
     if not pinned:

@@ -3,6 +3,7 @@
 from wizard.diagnose import cures
 from wizard.diagnose.causes import python
 from wizard.diagnose.causes.computing import XLA_OFF_SNIPPET
+from wizard.diagnose.causes.settings import AT_THE_TOP
 from wizard.diagnose.findings import Cause, Snippet
 from wizard.i18n import N_, Text
 
@@ -18,7 +19,6 @@ _OR_EDIT = N_("Or change the program so that it does without {name}.")
 _OR_RELEASE = N_("Or leave the program as it is, and use TensorFlow {tensorflow} with Keras {keras}.")
 _SAVE_AGAIN = N_("Or, where the model was made, save only its weights. Build the model here and load those.")
 _WHERE_YOU_LOAD = Text(N_("Where you load your model"))
-_AT_THE_TOP = Text(N_("At the top of your program"))
 _PRINT_FLAGS = "import tensorflow as tf; print(*tf.sysconfig.get_compile_flags(), *tf.sysconfig.get_link_flags())"
 
 TENSORFLOW_TOO_OLD = Cause(
@@ -130,7 +130,7 @@ FLAG_OF_NOTEBOOK = Cause(
     "error",
     N_("The program reads flags from the command line, and Jupyter has put one of its own there."),
     N_("Add the snippet, and restart the kernel."),
-    snippets=(Snippet(_AT_THE_TOP, "import sys\nsys.argv = sys.argv[:1]"),),
+    snippets=(Snippet(AT_THE_TOP, "import sys\nsys.argv = sys.argv[:1]"),),
 )
 FLAG_OF_ABSEIL = Cause(
     "tf-wrong-release",

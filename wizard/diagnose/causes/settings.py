@@ -5,6 +5,8 @@ from wizard.diagnose.causes.computing import NCCL_NOT_BUILT_IN, XLA_FLAGS_REFUSE
 from wizard.diagnose.findings import Cause, Snippet
 from wizard.i18n import N_, Text
 
+AT_THE_TOP = Text(N_("At the top of your program"))
+
 CONFIGURED_TOO_LATE = Cause(
     "gpu-setting-refused",
     "error",
@@ -18,7 +20,7 @@ GROWTH_DIFFERS = Cause(
     N_("Turn it on for every card, as in the snippet."),
     snippets=(
         Snippet(
-            Text(N_("At the top of your program")),
+            AT_THE_TOP,
             'for gpu in tf.config.list_physical_devices("GPU"):\n'
             "    tf.config.experimental.set_memory_growth(gpu, True)",
         ),

@@ -111,6 +111,8 @@ class EnvironmentSpec:
     """The UUID of the only card to use. None keeps the environment's setting, which at first is every card."""
     packages: tuple[str, ...] = ()
     """The requirements that the user typed in place of a project."""
+    tf1_mode: bool = False
+    """Whether a TensorFlow 2 stands in for the TensorFlow 1 that the project needs."""
 
     @property
     def made_for(self) -> str:

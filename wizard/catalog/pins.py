@@ -11,10 +11,10 @@ KEY_LENGTH = 6
 CONDA_LIBRARIES = ("cudatoolkit", "cudnn")
 """conda-forge's packages of NVIDIA's libraries, which serve where NVIDIA has no wheels."""
 
-Group = Literal["python", "engine", "tensorflow", "cuda", "compiler", "tested", "extras", "wsl", "graphviz"]
+Group = Literal["python", "engine", "tensorflow", "cuda", "compiler", "tested", "extras", "wsl", "graphviz", "contrib"]
 """What a file is for. `engine` is uv, `compiler` is ptxas and libdevice, `tested` is TESTED_LIBRARIES, and `wsl` is
-py-rattler for a distribution's own Python. `graphviz` is a wheel of which only the libraries are taken. The words are
-stored in classroom folders, so they cannot change."""
+py-rattler for a distribution's own Python. `graphviz` is a wheel of which only the libraries are taken, and `contrib`
+one of which only tf.contrib is. The words are stored in classroom folders, so they cannot change."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Pin:
     @property
     def is_tool(self) -> bool:
         """Whether it only serves the installing, and does not become a package of the environment."""
-        return self.group in ("engine", "wsl", "graphviz")
+        return self.group in ("engine", "wsl", "graphviz", "contrib")
 
     @property
     def is_source(self) -> bool:

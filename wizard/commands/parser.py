@@ -120,6 +120,9 @@ def _setup(commands: "Commands") -> None:
     )
     setup.add_argument("--lock", metavar="FILE", help=_("set up exactly what this file from export lists"))
     setup.add_argument("--cpu", action="store_true", help=_("set it up for the processor, without NVIDIA's files"))
+    setup.add_argument(
+        "--tf1-mode", action="store_true", help=_("with --project: run its TensorFlow 1 code on a new card, as it is")
+    )
     route = setup.add_mutually_exclusive_group()
     route.add_argument("--repair", metavar="PYTHON", help=_("repair this Python's environment instead"))
     route.add_argument(

@@ -47,10 +47,12 @@ _ONLY_FOR_NEW_ENVIRONMENT = (
     "with_requirements",
     "lock",
     "add",
+    "tf1_mode",
 )
 _MOST_ADDITIONS = 3
 """An import shows only the first package that it misses."""
 _NOT_WITH_PACKAGES = ("project", "with_requirements", "lock", "recipe", "offline")
+_NOT_WITH_TF1_MODE = ("tensorflow", "lock", "offline")
 
 
 def run(options: Namespace, host: Host) -> int:
@@ -58,7 +60,8 @@ def run(options: Namespace, host: Host) -> int:
     _refuse_mixed_options(options, in_wsl)
     is_new = _is_for_new_environment(options)
     with contextlib.closing(ProgressPrinter()) as printer:
-        sources = read_options(options, host, finds_offline=is_new and not (in_wsl or vars(options).get("add")))
+        needs_network = in_wsl or vars(options).get("add") or vars(options).get("tf1_mode")
+        sources = read_options(options, host, finds_offline=is_new and not needs_network)
         context = SetupContext(host, host, sources, on_progress=printer)
         if not options.dry_run:
             recover(context)
@@ -130,6 +133,8 @@ def _refuse_mixed_options(options: Namespace, in_wsl: bool) -> None:
     if "add" in given and (other := next((name for name in _NOT_WITH_PACKAGES if name in given), None)):
         words = _("--add does not go with {option}. Set that up first, and then use the command add.")
         raise InputError(words.format(option="--" + other.replace("_", "-")))
+    if "tf1_mode" in given and ("project" not in given or not set(given).isdisjoint(_NOT_WITH_TF1_MODE)):
+        raise InputError(_("--tf1-mode goes with --project, and not with --tensorflow, --lock or --offline."))
     if options.python is not None and not _is_for_one_step(options):
         raise InputError(_("--python goes with --cudnn or --fix-path. To repair a Python, use --repair."))
     if in_wsl and (_is_for_one_step(options) or options.offline is not None or options.tested_libraries):
@@ -305,6 +310,7 @@ def _spec(options: Namespace, host: Host, folder: str | None) -> EnvironmentSpec
         project=project,
         lock=lock,
         packages=tuple(given.get("add") or ()),
+        tf1_mode=bool(given.get("tf1_mode")),
     )
 
 

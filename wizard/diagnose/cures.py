@@ -14,7 +14,7 @@ ActionKind = Literal[
 ]  # fmt: skip
 TaskKind = Literal[
     "repair", "new", "wsl", "project", "fix-path", "cudnn", "guide", "check", "verify", "save-setting", "next-try",
-    "processor", "add",
+    "processor", "add", "tf1-mode",
 ]  # fmt: skip
 HERE = "."
 """Stands for the program's folder where that is not known. A command is typed in it, and a button asks for it."""

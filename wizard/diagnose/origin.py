@@ -33,6 +33,11 @@ def is_for_processor(environment: Environment | None) -> bool:
     return environment is not None and environment.marker is not None and not environment.marker.spec.gpu
 
 
+def is_in_tf1_mode(environment: Environment | None) -> bool:
+    """Whether it is a private environment whose TensorFlow 2 stands in for TensorFlow 1."""
+    return environment is not None and environment.marker is not None and environment.marker.spec.tf1_mode
+
+
 def project_of(environment: Environment | None) -> str:
     """Give the project that a private environment was made for; empty where there is none."""
     return (environment.marker.spec.project or "") if environment and environment.marker else ""

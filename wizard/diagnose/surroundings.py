@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wizard.catalog.builds import newest_release
+from wizard.catalog.tf1_mode import STANDS_FOR
 from wizard.diagnose import cures
 from wizard.diagnose.driver import hides_every_card
 from wizard.diagnose.findings import Cause, Finding
-from wizard.diagnose.origin import project_of
+from wizard.diagnose.origin import is_in_tf1_mode, project_of
 from wizard.i18n import N_, Text
 from wizard.snapshot import EditorSetting, Environment, Project, ProjectLimit, Snapshot
 from wizard.versions import parse, show
@@ -89,7 +90,7 @@ def surroundings_findings(snapshot: Snapshot) -> Iterator[Finding]:
         yield FILE_HIDES_PACKAGE(path=path, name=name, module=name.removesuffix(".py"))
     if (project := snapshot.project) and environment.tensorflow:
         # Each of these has a cure that covers the later ones.
-        finding = _wrong_release(project, environment.tensorflow.version) or _wrong_python(project, environment)
+        finding = _wrong_release(project, environment) or _wrong_python(project, environment)
         yield from filter(None, [finding or lacking_packages(project)])
     for setting in snapshot.editor_settings:
         yield from _setting_findings(snapshot, environment, setting)
@@ -101,7 +102,11 @@ def unmet_limits(project: Project, version: str) -> list[ProjectLimit]:
     return [limit for limit in project.limits if show(release) not in limit.releases]
 
 
-def _wrong_release(project: Project, version: str) -> Finding | None:
+def _wrong_release(project: Project, environment: Environment) -> Finding | None:
+    assert environment.tensorflow
+    if is_in_tf1_mode(environment) and any(parse(each) < (2,) for each in project.versions):
+        return None
+    version = show(STANDS_FOR) if is_in_tf1_mode(environment) else environment.tensorflow.version
     unmet = unmet_limits(project, version)
     if not unmet or not project.versions:
         return None

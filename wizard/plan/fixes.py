@@ -73,7 +73,9 @@ def _for_project(snapshot: Snapshot, task: Task, plan_project: ProjectPlanner | 
     if plan_project is None or folder in ("", HERE) or snapshot.distribution:
         return None
     release = None if task.kind == "project" else task.release or None
-    spec = EnvironmentSpec(project=folder, tensorflow=release, gpu=task.kind != "processor")
+    spec = EnvironmentSpec(
+        project=folder, tensorflow=release, gpu=task.kind != "processor", tf1_mode=task.kind == "tf1-mode"
+    )
     unasked = replace(spec, tensorflow=None)
     if task.or_older and (route := plan_project(snapshot, unasked)).target.build.release < parse(task.release):
         spec = unasked

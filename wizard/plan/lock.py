@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
+from wizard.catalog import tf1_mode
 from wizard.catalog.builds import TENSORFLOW_PACKAGES, Build
 from wizard.catalog.recipes import (
     GRAPHVIZ,
@@ -42,7 +43,7 @@ class Lock:
 
     @property
     def tensorflow(self) -> Pin:
-        return next(pin for pin in self.pins if pin.name in TENSORFLOW_PACKAGES)
+        return next(pin for pin in self.wheels if pin.name in TENSORFLOW_PACKAGES)
 
     @property
     def cuda(self) -> Version:
@@ -104,6 +105,9 @@ def lock_for(snapshot: Snapshot, choice: Choice, spec: EnvironmentSpec) -> Lock:
         tested = spec.tested_libraries or not cudnn_runs_on(recipe, main_capability(snapshot))
         pins += recipe.pins("compiler")
         pins += TESTED_LIBRARIES if tested and recipe.takes_tested_libraries else recipe.pins("cuda")
+    if spec.tf1_mode:
+        pins += (tf1_mode.contrib_wheel(),)
+        recipe = replace(recipe, constraints=(*recipe.constraints, *tf1_mode.LIMITS))
     return Lock(spec, recipe, recipe.build(snapshot.os), gpu, pins)
 
 

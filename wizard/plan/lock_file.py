@@ -18,7 +18,8 @@ from wizard.plan.version_advice import why_not_on_card
 from wizard.snapshot import Snapshot
 from wizard.versions import parse
 
-FORMAT = 1
+FORMAT = 2
+"""Only a file for TensorFlow 1 mode has this number, so that an earlier wizard can still use the others."""
 SUFFIX = ".lock.json"
 _SUBDIRS = ("", "noarch", "linux-64", "win-64")
 
@@ -35,6 +36,7 @@ class LockFile:
     """It says which CUDA the release needs, and so which cards can run it."""
     gpu: bool
     files: tuple[Pin, ...]
+    tf1_mode: bool = False
 
     @property
     def tensorflow(self) -> str:
@@ -44,10 +46,10 @@ class LockFile:
         return json.dumps(asdict(self), indent=1) + "\n"
 
 
-def lock_file_of(recipe: Recipe, gpu: bool, pins: tuple[Pin, ...]) -> LockFile:
+def lock_file_of(recipe: Recipe, gpu: bool, pins: tuple[Pin, ...], tf1_mode: bool = False) -> LockFile:
     """List these files for another PC. The tools are left out: each wizard brings its own."""
     files = sorted((pin for pin in pins if not pin.is_tool), key=lambda pin: (not pin.subdir, pin.name))
-    return LockFile(FORMAT, __version__, recipe.os, recipe.name, gpu, tuple(files))
+    return LockFile(FORMAT if tf1_mode else 1, __version__, recipe.os, recipe.name, gpu, tuple(files), tf1_mode)
 
 
 def is_file_name(text: str) -> bool:
@@ -74,7 +76,7 @@ def parse_lock_file(text: str, path: str) -> LockFile:
 def lock_from_file(snapshot: Snapshot, spec: EnvironmentSpec, file: LockFile) -> Lock:
     """Fix the files that a lock file lists. InputError where this PC cannot run them, or would compute wrongly."""
     recipe = _usable_recipe(snapshot, file)
-    spec = replace(spec, recipe=None, tensorflow=recipe.version, gpu=spec.gpu and file.gpu)
+    spec = replace(spec, recipe=None, tensorflow=recipe.version, gpu=spec.gpu and file.gpu, tf1_mode=file.tf1_mode)
     choice = choose_release(snapshot, spec)
     if choice.gpu and choice.recipe:
         choice = choose_release(snapshot, replace(spec, recipe=recipe.name))
@@ -91,7 +93,7 @@ def lock_from_file(snapshot: Snapshot, spec: EnvironmentSpec, file: LockFile) ->
     return replace(
         usual,
         spec=replace(spec, tensorflow=file.tensorflow, extras="jupyterlab" in names, tested_libraries=tested),
-        recipe=recipe_with(recipe, python, file.tensorflow),
+        recipe=recipe_with(usual.recipe, python, file.tensorflow),
         pins=(*pins, *(pin for pin in usual.pins if pin.is_tool)),
         has_own_wheels=True,
     )

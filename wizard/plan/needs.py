@@ -12,6 +12,7 @@ from wizard.diagnose.driver import driver_version_findings, has_no_card, missing
 from wizard.diagnose.findings import Finding, root_cause_first
 from wizard.i18n import N_, Text
 from wizard.plan import needs_findings as causes
+from wizard.plan import tf1_mode
 from wizard.plan.version_advice import builds_by_nearness, effect_on_code
 from wizard.project.model import Needs, Option
 from wizard.project.options import weigh
@@ -39,6 +40,8 @@ class Way:
     """In an alternative, what it means for the user's code."""
     breaks: tuple[Text, ...] = ()
     """In an alternative, the evidence that it goes against."""
+    tf1_mode: bool = False
+    """Whether its TensorFlow stands in for the TensorFlow 1 that the code needs."""
 
     @property
     def gpu(self) -> bool:
@@ -60,7 +63,7 @@ class Way:
         }
         if self.meaning is None:
             return data
-        return data | {"meaning": str(self.meaning), "breaks": list(map(str, self.breaks))}
+        return data | {"meaning": str(self.meaning), "breaks": list(map(str, self.breaks)), "tf1_mode": self.tf1_mode}
 
 
 @dataclass(frozen=True)
@@ -82,10 +85,35 @@ def plan_needs(snapshot: Snapshot, needs: Needs) -> Answer:
     if plan is None:
         findings.append(_no_such_version(needs, alternatives))
     else:
-        findings += _pc_findings(snapshot, plan, needs.path)
+        findings += (_led_to_card(each, snapshot, needs) for each in _pc_findings(snapshot, plan, needs.path))
         if plan.choice.is_for_age:
             findings.append(causes.OF_ITS_TIME(day=needs.last_changed, tensorflow=show(plan.release)))
     return Answer(plan, alternatives, tuple(root_cause_first(findings)))
+
+
+def tf1_mode_way(snapshot: Snapshot, needs: Needs) -> Way | None:
+    """Give the way in TensorFlow 1 mode, where that brings a project to a card that no release of its own can use."""
+    if tf1_mode.written_for(needs) is None or any(way.gpu for way in _ways(snapshot, needs)):
+        return None
+    way = _way(snapshot, tf1_mode.as_in_mode(needs).options_on(snapshot.os))
+    if not way.gpu or way.choice.recipe is None:
+        return None
+    meaning = Text(N_("In TensorFlow 1 mode, most code for TensorFlow 1 runs as it is, with tf.contrib."))
+    return replace(way, meaning=meaning, breaks=tf1_mode.obstacles(needs), tf1_mode=True)
+
+
+def is_likely_to_work(snapshot: Snapshot, way: Way) -> bool:
+    """Whether nothing is known against a way, in the code or in the card."""
+    return not way.breaks and not _doubt(snapshot, way)
+
+
+def _led_to_card(finding: Finding, snapshot: Snapshot, needs: Needs) -> Finding:
+    """Give a finding that the card is too new with TensorFlow 1 mode as its first fix, if that is likely to work."""
+    way = tf1_mode_way(snapshot, needs) if finding.has_code("gpu-too-new") else None
+    if way is None or not is_likely_to_work(snapshot, way):
+        return finding
+    by_mode = causes.BY_TF1_MODE(project=needs.path, tensorflow=show(way.release))
+    return replace(finding, fixes=by_mode.fixes, cure=by_mode.cure)
 
 
 def _no_such_version(needs: Needs, alternatives: Sequence[Way]) -> Finding:
@@ -120,7 +148,7 @@ def _way(place: Snapshot, options: Sequence[Option], newest_then: str = "") -> W
 
 
 def _alternatives(snapshot: Snapshot, needs: Needs, plan: Way | None, ways: list[Way]) -> Iterator[Way]:
-    """Give the other ways within the allowed versions, then the nearest other versions that run on the card."""
+    """Give the other ways within the allowed versions, then TensorFlow 1 mode, then other versions for the card."""
     for other in (each for each in ways if each is not plan):
         if other.gpu:
             yield replace(other, meaning=Text(N_("The code stays as it is, and runs in WSL2.")))
@@ -128,6 +156,7 @@ def _alternatives(snapshot: Snapshot, needs: Needs, plan: Way | None, ways: list
             yield replace(other, meaning=Text(N_("The code stays as it is, but runs more slowly.")))
     if plan and plan.gpu and plan is ways[0] and not _doubt(snapshot, plan):
         return
+    yield from filter(None, [tf1_mode_way(snapshot, needs)])
     wanted = plan.release if plan else _nearest_known(needs)
     offered = {(way.release, way.where, way.gpu) for way in ways}
     for place in _places(snapshot):

@@ -87,6 +87,14 @@ WRONG_NUMBERS = Cause(
     N_("To use the card, take one of the other versions that are offered, and adapt the code."),
     cure=_ON_PROCESSOR,
 )
+BY_TF1_MODE = Cause(
+    "gpu-too-new",
+    "error",
+    WRONG_NUMBERS.title,
+    N_("Set the project up in TensorFlow 1 mode. TensorFlow {tensorflow} then runs your code on the card, as it is."),
+    N_("If that fails, run it on the processor with TensorFlow 1 itself."),
+    cure=(cures.wizard("tf1-mode", project="{project}"),),
+)
 ONLY_OLDER_CARDS = Cause(
     "gpu-too-new",
     "warning",

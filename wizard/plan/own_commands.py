@@ -35,6 +35,8 @@ def setup_command(snapshot: Snapshot, job: Job) -> str:
         words += ["--recipe", job.spec.recipe]
     elif job.spec.tensorflow:
         words += ["--tensorflow", job.spec.tensorflow]
+    if job.spec.tf1_mode and job.spec.project:
+        words.append("--tf1-mode")
     if not job.spec.gpu:
         words.append("--cpu")
     if job.spec.tested_libraries:

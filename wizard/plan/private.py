@@ -6,7 +6,7 @@ from dataclasses import replace
 from wizard.catalog.builds import TENSORFLOW_PACKAGES
 from wizard.catalog.recipes import Pin, is_nvidia
 from wizard.diagnose.choice import choose_release
-from wizard.diagnose.origin import made_from
+from wizard.diagnose.origin import is_in_tf1_mode, made_from
 from wizard.errors import InputError
 from wizard.i18n import _
 from wizard.installed_files import EnvironmentSpec, Marker
@@ -27,6 +27,7 @@ from wizard.plan.moving import move_changes
 from wizard.plan.quoting import join
 from wizard.plan.sharing import KeepInStore, size_with_store
 from wizard.plan.shortcuts import notebook_folder, place_in_documents, shortcuts_for
+from wizard.plan.tf1_mode import TurnOnTf1Mode
 from wizard.snapshot import Environment, Snapshot
 from wizard.versions import parse, show
 
@@ -50,6 +51,7 @@ def plan_job(snapshot: Snapshot, lock: Lock, prefix: str, existing: Environment 
     """Plan the way from what is in that folder, if anything, to the lock."""
     os = snapshot.os
     if existing:
+        _require_same_mode(lock, existing)
         _require_same_python(lock, existing)
     site_packages = folders.site_packages_in(os, prefix, lock.recipe.python)
     origin = made_from(os, existing)
@@ -147,7 +149,19 @@ def _with_earlier_wishes(spec: EnvironmentSpec, origin: Marker | None, recipe: s
         project=origin.spec.project,
         lock=origin.spec.lock,
         packages=origin.spec.packages,
+        tf1_mode=origin.spec.tf1_mode,
     )
+
+
+def _require_same_mode(lock: Lock, existing: Environment) -> None:
+    """Refuse to turn TensorFlow 1 mode on or off, since the packages of the two are of different years."""
+    if existing.tensorflow is None or is_in_tf1_mode(existing) == lock.spec.tf1_mode:
+        return
+    if lock.spec.tf1_mode:
+        words = _("{path} was set up without TensorFlow 1 mode. Choose a new folder.")
+    else:
+        words = _("{path} is in TensorFlow 1 mode. Add --tf1-mode, or choose a new folder.")
+    raise InputError(words.format(path=existing.prefix))
 
 
 def _require_same_python(lock: Lock, existing: Environment) -> None:
@@ -185,6 +199,8 @@ def _changes_for_new(job: Job, lock: Lock) -> Iterator[changes.PlannedChange]:
     yield changes.CreateEnvironment(job.python_version, lock.tensorflow.version, job.prefix)
     if lock.gpu:
         yield changes.AddNvidiaLibraries(lock.cuda, lock.cudnn)
+    if lock.spec.tf1_mode:
+        yield TurnOnTf1Mode()
     if job.extras:
         yield changes.AddExtras()
 

@@ -13,15 +13,16 @@ from wizard.diagnose.origin import made_from
 from wizard.errors import InputError
 from wizard.i18n import N_, Text, _
 from wizard.installed_files import EnvironmentSpec
-from wizard.plan import changes, folders, language_data
+from wizard.plan import changes, folders, language_data, tf1_mode
 from wizard.plan.github import TakeFromGitHub
 from wizard.plan.graphviz import AddGraphviz, with_graphviz
 from wizard.plan.job import Job, described
 from wizard.plan.lock import Lock, lock_for, recipe_with, with_python
 from wizard.plan.lock_file import LockFile, lock_from_file
 from wizard.plan.model import Route
-from wizard.plan.needs import plan_needs
+from wizard.plan.needs import plan_needs, tf1_mode_way
 from wizard.plan.needs_findings import OF_ITS_TIME
+from wizard.plan.own_commands import wizard_command
 from wizard.plan.private import plan_job
 from wizard.plan.project_paths import folder_name_for, path_on, path_within, project_folder
 from wizard.plan.quoting import command_line
@@ -41,6 +42,9 @@ _EARLIEST_STEP_BACK = (2, 10)
 
 def project_job(snapshot: Snapshot, choices: EnvironmentSpec, needs: Needs) -> Job:
     """Plan a project's environment as far as can be done with no network. InputError where none can run."""
+    written_for = tf1_mode.written_for(needs) if choices.tf1_mode else None
+    if choices.tf1_mode:
+        needs = tf1_mode.as_in_mode(needs)
     options = {option.release: option for option in needs.options_on(snapshot.os)}
     if not options:
         raise InputError(why_no_version(needs))
@@ -52,10 +56,10 @@ def project_job(snapshot: Snapshot, choices: EnvironmentSpec, needs: Needs) -> J
     option = options[choice.build.release]
     origin = made_from(snapshot.os, existing)
     spec = replace(spec, tensorflow=option.tensorflow, extras=spec.extras or bool(origin and origin.spec.extras))
-    locks = _locks(lock_for(snapshot, choice, spec), needs, option, existing)
+    locks = _locks(lock_for(snapshot, choice, spec), needs, option, existing, written_for)
     wish = ProjectWish(needs, snapshot, locks, option.tensorflow, existing, choice.is_for_age)
     tensorflow = replace(locks[0].tensorflow, version=option.tensorflow)
-    forecast = [tensorflow if pin.name == tensorflow.name else pin for pin in locks[0].pins]
+    forecast = [tensorflow if pin == locks[0].tensorflow else pin for pin in locks[0].pins]
     job = _job_for(wish, replace(locks[0], pins=tuple(forecast)), prefix, choices)
     requirements = tuple(each.requirement for each in needs.packages if not each.url)
     planned = [each for each in job.planned if not isinstance(each, changes.PackageChange)]
@@ -121,7 +125,7 @@ def wsl_forecast(snapshot: Snapshot, choices: EnvironmentSpec, tensorflow: str, 
 
 def project_in_wsl(snapshot: Snapshot, spec: EnvironmentSpec, needs: Needs, distribution: str | None) -> Route:
     """Give the route through WSL2 for these needs. Raises InputError where no release fits them."""
-    way = plan_needs(replace(snapshot, os="wsl"), needs).plan
+    way = plan_needs(replace(snapshot, os="wsl"), tf1_mode.as_in_mode(needs) if spec.tf1_mode else needs).plan
     if way is None:
         raise InputError(why_no_version(needs))
     return wsl_forecast(snapshot, spec, way.tensorflow, distribution)
@@ -141,6 +145,7 @@ def _job_for(wish: ProjectWish, lock: Lock, prefix: str, choices: EnvironmentSpe
     job = plan_job(wish.snapshot, lock, prefix, wish.existing)
     cautions = (
         *job.cautions,
+        *_tf1_cautions(wish, lock),
         *_age_cautions(wish, lock),
         *_python_cautions(wish, lock),
         *_project_cautions(wish.needs, job),
@@ -177,9 +182,10 @@ def _default_folder(snapshot: Snapshot, spec: EnvironmentSpec) -> str:
     """Give the folder of the environment that was made for this same wish, or else a new one."""
     for environment in snapshot.environments:
         origin = made_from(snapshot.os, environment)
-        if origin and origin.spec.gpu == spec.gpu and _is_for_the_same(snapshot, origin.spec, spec):
+        is_alike = origin and (origin.spec.gpu, origin.spec.tf1_mode) == (spec.gpu, spec.tf1_mode)
+        if origin and is_alike and _is_for_the_same(snapshot, origin.spec, spec):
             return environment.prefix
-    name = folder_name_for(spec.made_for)
+    name = folder_name_for(spec.made_for) + ("-tf1" if spec.tf1_mode else "")
     return folders.new_folder(snapshot, name if spec.gpu or spec.lock else f"{name}-cpu")
 
 
@@ -191,13 +197,25 @@ def _is_for_the_same(snapshot: Snapshot, earlier: EnvironmentSpec, spec: Environ
     return (earlier.lock, earlier.packages) == (spec.lock, spec.packages)
 
 
-def _locks(lock: Lock, needs: Needs, option: Option, existing: Environment | None) -> tuple[Lock, ...]:
+def _locks(
+    lock: Lock, needs: Needs, option: Option, existing: Environment | None, stands_for: Option | None = None
+) -> tuple[Lock, ...]:
     """Give the lock on each Python that the project allows and the wizard has; its own where there is no such."""
-    lock = replace(lock, day=day_of_code(needs, lock.recipe, existing))
+    lock = replace(lock, day=day_of_code(needs, lock.recipe, existing, stands_for.release if stands_for else ()))
     pythons = sorted(map(parse, option.pythons), key=lambda python: python != lock.recipe.python)
     if existing and parse(existing.version)[:2] in pythons:
         pythons = [parse(existing.version)[:2]]
     return tuple(filter(None, (with_python(lock, python) for python in pythons))) or (lock,)
+
+
+def _tf1_cautions(wish: ProjectWish, lock: Lock) -> Iterator[Text]:
+    """Explain TensorFlow 1 mode, or offer it where only that would bring the project to the card."""
+    if lock.spec.tf1_mode:
+        yield from tf1_mode.cautions(wish.needs)
+    elif lock.spec.project and not lock.gpu and tf1_mode_way(wish.snapshot, wish.needs):
+        words = N_("TensorFlow 1 mode can run this project on the card: {command}")
+        command = wizard_command(wish.snapshot, "setup", "--project", wish.needs.path, "--tf1-mode")
+        yield Text(words, command=command)
 
 
 def _age_cautions(wish: ProjectWish, lock: Lock) -> Iterator[Text]:

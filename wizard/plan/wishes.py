@@ -49,18 +49,25 @@ def last_day_of(release: Version) -> str:
     return str(date.fromisoformat(min(later)) - timedelta(days=1)) if later else ""
 
 
-def day_of_code(needs: Needs, recipe: Recipe, existing: Environment | None) -> str:
+def day_of_code(needs: Needs, recipe: Recipe, existing: Environment | None, stands_for: Version = ()) -> str:
     """Give the day whose packages a project was written with. Empty where that is not before its release's last.
 
-    An environment keeps its day, so that editing the code moves none of its packages.
+    An environment keeps its day, so that editing the code moves none of its packages. In TensorFlow 1 mode, the day
+    is that of the release that the recipe `stands_for`.
     """
     if existing and existing.marker and existing.marker.recipe == recipe.name:
         return existing.marker.day
+    if stands_for:
+        return min(_settled_day(needs, stands_for), last_day_of(stands_for))
     if not needs.last_changed:
         return ""
-    settled = date.fromisoformat(_first_day_of(recipe.release)) + _UNTIL_COMPANIONS_FOLLOW
-    day = max(needs.last_changed, str(settled))
+    day = _settled_day(needs, recipe.release)
     return day if day < (recipe.date or last_day_of(recipe.release)) else ""
+
+
+def _settled_day(needs: Needs, release: Version) -> str:
+    settled = date.fromisoformat(_first_day_of(release)) + _UNTIL_COMPANIONS_FOLLOW
+    return max(needs.last_changed, str(settled))
 
 
 def _first_day_of(release: Version) -> str:

@@ -19,6 +19,7 @@ from wizard.project.language_data import used_in
 from wizard.project.model import Evidence, Import, LanguageData, Place
 from wizard.project.package_uses import Imported, PackageUses
 from wizard.project.releases import all_releases, releases_in, specifier_for
+from wizard.project.tf1_gaps import gaps_in
 from wizard.versions import Version
 
 Releases = frozenset[Version]
@@ -54,6 +55,7 @@ class Code:
     package_uses: PackageUses = field(default_factory=PackageUses)
     changes_search_path: bool = False
     language_data: list[LanguageData] = field(default_factory=list)
+    tf1_mode_gaps: dict[str, Import] = field(default_factory=dict)
 
     def read(self, source: str, place_of_line: Callable[[int], Place]) -> None:
         """Add one file's code."""
@@ -86,6 +88,8 @@ class Code:
         if not is_side_file(place_of_line(1).file):
             self.names |= {each.name: None for each in imported if "." in each.name}
             self.language_data += used_in(source, imported, place_of_line)
+            for name, line in gaps_in(source):
+                self.tf1_mode_gaps.setdefault(name, Import(name, place_of_line(line)))
         self.changes_search_path |= "sys.path" in source
 
     def evidence(self) -> list[Evidence]:

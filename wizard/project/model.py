@@ -210,6 +210,8 @@ class Needs:
     """An import that works only on Colab's or Kaggle's servers."""
     build_scripts: tuple[str, ...] = ()
     """The setup.py files that compile its `cython_files`."""
+    tf1_mode_gaps: tuple[Import, ...] = ()
+    """The first use of each part of TensorFlow 1 that TensorFlow 1 mode lacks."""
 
     def options_on(self, os: OsName) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.os == software_os(os))

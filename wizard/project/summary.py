@@ -126,6 +126,7 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         cython_files=cython_files,
         build_scripts=tuple(dict.fromkeys(filter(None, (build_script_for(each, files) for each in cython_files)))),
         own_name=top_name,
+        tf1_mode_gaps=tuple(reading.code.tf1_mode_gaps.values()),
         hosted_import=first_hosted(reading.code.imports.values()),
     )
 

@@ -250,9 +250,7 @@ class DatedResolver:
             requirements,
             constraints,
             preferred=problem.kept,
-            excluded=[
-                name for name in ("tensorflow-gpu", "tensorflow-cpu", *problem.supplied) if name != problem.package
-            ],
+            excluded=quirks.excluded_from(problem),
             day=self._day,
             days=self._days,
             known=known,

@@ -55,6 +55,10 @@ def _wizards_files(host: Host, job: Job) -> dict[str, str]:
         notice = _("TensorFlow GPU Wizard runs this program as Python 2 would: / rounds down between whole numbers.")
         files |= _helper_files(host, job, "python_2", job.python_2_folder, notice)
         files |= _module_file(host, job, "translator") | _module_file(host, job, "semantics")
+    if any(pin.group == "contrib" for pin in job.pins):
+        notice = _("TensorFlow GPU Wizard runs this program in TensorFlow 1 mode, on TensorFlow {tensorflow}.")
+        files |= _helper_files(host, job, "tf1_mode", notice.format(tensorflow=job.build.name))
+        files |= _module_file(host, job, "tf1_names") | _module_file(host, job, "tf1_contrib")
     if job.kind == "private":
         script = _resource("terminal.cmd").replace("\n", "\r\n") if job.os == "windows" else _resource("terminal.sh")
         files[terminal_launcher(job.os, job.prefix)] = script

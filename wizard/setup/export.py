@@ -48,7 +48,8 @@ def export_environment(context: SetupContext, snapshot: Snapshot, path: str) -> 
             wheels.append(replace(pin, group=known[pin.name].group) if pin.name in known else pin)
         # uv is a tool in the recipe, but an ordinary package where the user has installed it.
         wheels = [replace(pin, group="tensorflow") if pin.is_tool else pin for pin in wheels]
-        context.local.changes.write_text(path, lock_file_of(recipe, origin.gpu, (*conda, *wheels)).text())
+        file = lock_file_of(recipe, origin.gpu, (*conda, *wheels), origin.spec.tf1_mode)
+        context.local.changes.write_text(path, file.text())
     left_out = (versions.keys() - {pin.name for pin in wheels}) | from_addresses
     words = N_("{name} is left out, as it did not come from the package index.")
     return tuple(Text(words, name=name) for name in sorted(left_out))

@@ -7,6 +7,7 @@ from wizard.catalog.builds import TENSORFLOW_PACKAGES
 from wizard.catalog.nvrtc import NVRTC_11, NVRTC_UNVERSIONED
 from wizard.catalog.pins import CONDA_LIBRARIES
 from wizard.catalog.recipes import GRAPHVIZ_LIBRARIES, Group, Pin
+from wizard.catalog.tf1_mode import CONTRIB_FOLDER
 from wizard.host.changes import InstalledWheel
 from wizard.plan.job import Job, Link
 from wizard.plan.moving import old_prefix
@@ -29,10 +30,11 @@ class Lacking:
     uv: Pin | None
     """uv, where wheels are lacking."""
     graphviz: Pin | None = None
+    contrib: Pin | None = None
 
     @property
     def files(self) -> list[Pin]:
-        return [pin for pin in (*self.conda, *self.wheels, self.rattler, self.uv, self.graphviz) if pin]
+        return [pin for pin in (*self.conda, *self.wheels, self.rattler, self.uv, self.graphviz, self.contrib) if pin]
 
 
 def find_lacking(context: SetupContext, job: Job, pins: Sequence[Pin]) -> Lacking:
@@ -55,7 +57,8 @@ def find_lacking(context: SetupContext, job: Job, pins: Sequence[Pin]) -> Lackin
         leaving=[*leaving, *_stale_links(context, job, installed)],
         rattler=_tool(pins, "wsl") if conda else None,
         uv=_tool(pins, "engine") if wheels else None,
-        graphviz=_lacking_graphviz(context, job, pins),
+        graphviz=_unless_unpacked(context, job, _tool(pins, "graphviz"), GRAPHVIZ_LIBRARIES),
+        contrib=_unless_unpacked(context, job, _tool(pins, "contrib"), CONTRIB_FOLDER),
     )
 
 
@@ -63,10 +66,10 @@ def _tool(pins: Sequence[Pin], group: Group) -> Pin | None:
     return next((pin for pin in pins if pin.group == group), None)
 
 
-def _lacking_graphviz(context: SetupContext, job: Job, pins: Sequence[Pin]) -> Pin | None:
-    pin = _tool(pins, "graphviz")
-    folder = context.target.path.join(job.site_packages, GRAPHVIZ_LIBRARIES)
-    return pin if pin and not context.target.list_folder(folder) else None
+def _unless_unpacked(context: SetupContext, job: Job, pin: Pin | None, folder: str) -> Pin | None:
+    """Give the pin of a wheel of which one folder is taken, unless site-packages has that already."""
+    path = context.target.path.join(job.site_packages, folder)
+    return pin if pin and not context.target.list_folder(path) else None
 
 
 def _is_installed(pin: Pin, found: InstalledWheel | None) -> bool:

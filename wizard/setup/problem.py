@@ -78,6 +78,8 @@ class Problem:
     """The names of those that the environment has already."""
     is_from_old_pip: bool = False
     """Whether the list is of the time when pip did not refuse two pins that rule each other out."""
+    is_in_tf1_mode: bool = False
+    """Whether the packages are for TensorFlow 1, for which this TensorFlow stands in."""
 
 
 class DoNotFit(SetupError):

@@ -153,6 +153,7 @@ def _problem(wish: ProjectWish, lock: Lock) -> Problem:
         is_frozen=is_frozen,
         installed=wish.existing.all_packages.keys() if wish.existing else (),
         is_from_old_pip=bool(wish.needs.path) and "" < day < _PIP_REFUSES_CONFLICTS,
+        is_in_tf1_mode=lock.spec.tf1_mode,
     )
 
 

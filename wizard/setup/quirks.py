@@ -6,6 +6,7 @@ from dataclasses import replace
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
+from wizard.catalog import tf1_mode
 from wizard.catalog.builds import last_with_keras_2
 from wizard.catalog.numpy_builds import NUMPY_1, built_for_numpy_1
 from wizard.catalog.table import read_table
@@ -133,7 +134,17 @@ def overrides_for(problem: Problem) -> list[str]:
     # From 2.8 to 2.13.0 it declares PyYAML 5, which has no wheel for these Pythons and no longer builds.
     if _MODEL_GARDEN in names and parse(problem.platform.python) >= (3, 10):
         overrides.append("pyyaml>=6")
+    if problem.is_in_tf1_mode:
+        # A package of that time may declare TensorFlow 1.
+        overrides += [tf1_mode.H5PY, f"tensorflow=={problem.version}"]
     return overrides
+
+
+def excluded_from(problem: Problem) -> list[str]:
+    """List the packages that are not installed, whatever asks for them."""
+    others = [name for name in ("tensorflow-gpu", "tensorflow-cpu", *problem.supplied) if name != problem.package]
+    has_own_keras = problem.is_in_tf1_mode or ("keras" in problem.installed and not problem.may_give_way)
+    return [*others, _NIGHTLY_KERAS] if has_own_keras else others
 
 
 def unreadable_needs(wanted: Sequence[Wanted], kept: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
@@ -155,7 +166,7 @@ def twin_keras(problem: Problem, versions: Mapping[str, str]) -> str | None:
 
     TensorFlow 2.5 brings its Keras as keras-nightly, and also runs without it. A project's own version is kept.
     """
-    if "keras" not in versions or _NIGHTLY_KERAS not in {*versions, *problem.kept}:
+    if problem.is_in_tf1_mode or "keras" not in versions or _NIGHTLY_KERAS not in {*versions, *problem.kept}:
         return None
     is_pinned = any(each.name == "keras" and each.specifier.startswith("==") for each in problem.wanted)
     return _NIGHTLY_KERAS if is_pinned and _NIGHTLY_KERAS in versions else "keras"

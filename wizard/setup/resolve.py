@@ -8,6 +8,7 @@ from packaging.requirements import Requirement
 from wizard.catalog.builds import TENSORFLOW_PACKAGES
 from wizard.catalog.numpy_builds import needs_numpy_2
 from wizard.catalog.recipes import Pin
+from wizard.diagnose.origin import is_in_tf1_mode
 from wizard.diagnose.packages import needed_pins
 from wizard.errors import SetupError
 from wizard.i18n import N_, Text, _
@@ -151,6 +152,7 @@ def _addition_problem(context: SetupContext, job: Job, addition: Addition, neigh
         kept={name: wheel.version for name, wheel in neighbours.installed.items()},
         may_give_way=False,
         installed=neighbours.installed.keys(),
+        is_in_tf1_mode=is_in_tf1_mode(addition.environment),
     )
 
 

@@ -30,7 +30,7 @@ from wizard.setup.resolve import complete_pins, pin_job
 from wizard.setup.sharing import Stock, keep, take_stock
 from wizard.setup.shortcuts import add_shortcuts
 from wizard.setup.source_builds import FailedBuild, build_sources
-from wizard.setup.tools import stage_conda, stage_graphviz, stage_wheels
+from wizard.setup.tools import stage_conda, stage_contrib, stage_graphviz, stage_wheels
 from wizard.setup.transaction import Place, Staging
 
 _log = logging.getLogger(__name__)
@@ -76,6 +76,9 @@ def carry_out(shop: SetupContext, job: Job) -> tuple[FailedImport, ...]:
         if lacking.graphviz:
             with place.changing() as staging:
                 stage_graphviz(shop, staging, job.site_packages, lacking.graphviz, source, stock)
+        if lacking.contrib:
+            with place.changing() as staging:
+                stage_contrib(shop, staging, job.site_packages, lacking.contrib, source, stock)
         not_generated = install_archives(shop, place, job)
         shop.report(Progress("finish"))
         job = add_notebook(shop.local, journal, job)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from wizard.catalog.recipes import GRAPHVIZ_LIBRARIES, Pin
+from wizard.catalog.tf1_mode import CONTRIB_FOLDER
 from wizard.host.base import Host
 from wizard.setup.context import SetupContext
 from wizard.setup.sharing import NO_STOCK, Stock
@@ -78,6 +79,12 @@ def unpack_uv(shop: SetupContext, pin: Pin, source: str, folder: str, stock: Sto
 def stage_graphviz(shop: SetupContext, staging: Staging, site: str, pin: Pin, source: str, stock: Stock) -> None:
     """Take Graphviz's libraries and licence out of PyGraphviz's wheel, into the stage."""
     rules = {rf"({GRAPHVIZ_LIBRARIES}/.+)": r"\1", r".*/(LICENSE\.graphviz)": rf"{GRAPHVIZ_LIBRARIES}/\1"}
+    shop.target.changes.unpack(_reach(shop, source, pin, stock), staging.staged(site), rules, _LARGEST_TOOL)
+
+
+def stage_contrib(shop: SetupContext, staging: Staging, site: str, pin: Pin, source: str, stock: Stock) -> None:
+    """Take the Python files and sample data of contrib and examples out of TensorFlow 1's wheel, into the stage."""
+    rules = {r"tensorflow_core/((?:contrib|examples)/.+\.(?:py|csv))": rf"{CONTRIB_FOLDER}/\1"}
     shop.target.changes.unpack(_reach(shop, source, pin, stock), staging.staged(site), rules, _LARGEST_TOOL)
 
 

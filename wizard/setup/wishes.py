@@ -54,7 +54,7 @@ def project_route(snapshot: Snapshot, spec: EnvironmentSpec, where: Literal["nat
     if needs is None:
         return new_environment(snapshot, spec)
     way = plan_needs(snapshot, needs).plan
-    is_best_in_wsl = way is not None and way.where == "wsl" and way.choice.recipe is not None
+    is_best_in_wsl = not spec.tf1_mode and way is not None and way.where == "wsl" and way.choice.recipe is not None
     if where == "wsl" or (is_best_in_wsl and spec.gpu and snapshot.wsl):
         return project_in_wsl(snapshot, spec, needs, None)
     return job_route(snapshot, project_job(snapshot, spec, needs))

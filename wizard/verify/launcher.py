@@ -3,6 +3,7 @@
 import os
 
 from wizard.bundled import PACKAGE_FOLDER, resource_path
+from wizard.catalog import tf1_mode
 from wizard.host.base import Host
 from wizard.installed_files import HOOK_MODULE, Settings
 from wizard.scan.activation import activate, activation_scripts
@@ -37,6 +38,7 @@ class Launcher:
             "PYTHONDONTWRITEBYTECODE": "1",
             "TF_CPP_MIN_LOG_LEVEL": "0",
             "TF_CPP_VMODULE": "dso_loader=1",  # without it, 2.12 to 2.21 do not name a missing library
+            tf1_mode.SWITCH: "0",  # the test is of the TensorFlow that is really there
         }
         self.environ.pop("PYTHONSAFEPATH", None)  # our scripts import each other
         # So that the driver keeps what it compiles for a new card, and a retry need not wait for it again.

@@ -86,6 +86,8 @@ def _words(task: Task, situation: Situation) -> tuple[str, ...]:
             return ("setup", "--wsl", *release, *project)
         case "processor":
             return ("setup", "--cpu", *release, *project)
+        case "tf1-mode":
+            return ("setup", *project, "--tf1-mode")
         case "project":
             return ("setup", "--project", task.project or project_folder(situation))
         case "add":

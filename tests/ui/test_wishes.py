@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFrame
 
 from tests.fakes.machines import GTX_1080, RTX_2070, RTX_3060, RTX_5070, Ubuntu, Windows, working_windows
 from tests.fakes.tensorflow import behaves
-from tests.ui.tour import write_project
+from tests.ui.tour import write_old_project, write_project
 from wizard.catalog.builds import newest_release
 from wizard.i18n import LANGUAGES
 from wizard.scan import scan
@@ -62,6 +62,24 @@ def test_a_cuda_that_gives_wrong_numbers_is_never_offered(open_wizard):
     targets = [card.route.target for card in user.window.page.cards]
     assert (targets[0].build.name, targets[0].gpu) == ("1.15", False)
     assert [each.build.cuda >= (11, 0) for each in targets if each.gpu] == [True]
+
+
+def test_a_project_for_tensorflow_1_is_led_to_a_new_card(open_wizard, tmp_path):
+    user = open_wizard(bare_windows())
+    user.drops(write_old_project(tmp_path))
+    user.sees("This project can use your card, in TensorFlow 1 mode.")
+    user.presses("Show me the plan")
+    user.sees("TensorFlow 1.15, on the processor")
+    user.presses("Continue")
+    user.sees("Turn on TensorFlow 1 mode", "tf-gpu-style-transfer-tf1")
+
+
+def test_the_processor_comes_first_for_code_that_the_mode_cannot_run(open_wizard, tmp_path):
+    user = open_wizard(bare_windows())
+    user.drops(write_old_project(tmp_path, "tf.contrib.resampler.resampler(a, b)"))
+    user.sees("TensorFlow 1.15 can run here, on the processor.")
+    user.presses("Show me the plan")
+    user.sees("TensorFlow 1 mode, on the card", "tensorflow.contrib.resampler")
 
 
 def test_an_untried_recipe_is_labelled(open_wizard):

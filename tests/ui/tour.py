@@ -96,6 +96,14 @@ def write_project(folder):
     return project
 
 
+def write_old_project(folder, code="slim = tf.contrib.slim"):
+    """A project that only TensorFlow 1 can run."""
+    project = Path(folder, "style-transfer")
+    project.mkdir()
+    (project / "train.py").write_text(f"import tensorflow as tf\n\n{code}\n")
+    return project
+
+
 def tour_of_the_wishes(size):
     window = opened(Windows().fit_card(RTX_3060).install_driver(), size)
     session = window.session
@@ -118,6 +126,14 @@ def tour_of_the_wishes(size):
         window.primary.click()
         wait_until(lambda: not session.scanning)
         yield "project-setup", window
+        window.go("welcome")
+        window.page.read_project(str(write_old_project(folder)))
+        wait_until(lambda: not session.planning)
+        yield "old-project", window
+        yield "old-project-plan", arrive(window, "plan")[1]
+        window.primary.click()
+        wait_until(lambda: not session.scanning)
+        yield "old-project-setup", window
     window.close()
 
 

@@ -131,6 +131,10 @@ class Job:
         return any(pin.group == "tested" for pin in self.pins)
 
     @property
+    def is_in_tf1_mode(self) -> bool:
+        return any(pin.group == "contrib" for pin in self.pins)
+
+    @property
     def under_nvidia_licence(self) -> bool:
         wanted = any("and-cuda" in each or each.startswith("nvidia-") for each in self.requirements)
         return wanted or any(map(is_nvidia, self.pins))

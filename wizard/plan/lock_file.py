@@ -18,8 +18,7 @@ from wizard.plan.version_advice import why_not_on_card
 from wizard.snapshot import Snapshot
 from wizard.versions import parse
 
-FORMAT = 2
-"""Only a file for TensorFlow 1 mode has this number, so that an earlier wizard can still use the others."""
+FORMAT = 1
 SUFFIX = ".lock.json"
 _SUBDIRS = ("", "noarch", "linux-64", "win-64")
 
@@ -49,7 +48,7 @@ class LockFile:
 def lock_file_of(recipe: Recipe, gpu: bool, pins: tuple[Pin, ...], tf1_mode: bool = False) -> LockFile:
     """List these files for another PC. The tools are left out: each wizard brings its own."""
     files = sorted((pin for pin in pins if not pin.is_tool), key=lambda pin: (not pin.subdir, pin.name))
-    return LockFile(FORMAT if tf1_mode else 1, __version__, recipe.os, recipe.name, gpu, tuple(files), tf1_mode)
+    return LockFile(FORMAT, __version__, recipe.os, recipe.name, gpu, tuple(files), tf1_mode)
 
 
 def is_file_name(text: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from wizard.diagnose import cures
 from wizard.diagnose.findings import Cause, Finding
 from wizard.i18n import N_, Text
+from wizard.plan.advice import way
 from wizard.project.model import Needs
 from wizard.project.wording import evidence_words, unread_words
 
@@ -91,7 +92,7 @@ BY_TF1_MODE = Cause(
     "gpu-too-new",
     "error",
     WRONG_NUMBERS.title,
-    N_("Set the project up in TensorFlow 1 mode. TensorFlow {tensorflow} then runs your code on the card, as it is."),
+    way.BY_TF1_MODE,
     N_("If that fails, run it on the processor with TensorFlow 1 itself."),
     cure=(cures.wizard("tf1-mode", project="{project}"),),
 )

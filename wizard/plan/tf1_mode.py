@@ -40,7 +40,8 @@ def as_in_mode(needs: Needs) -> Needs:
 
 def obstacles(needs: Needs) -> tuple[Text, ...]:
     """Say what the code uses that the mode lacks. A pin is no obstacle: most code for 1.x runs on 1.15."""
-    used = (each for each in needs.evidence if each.subject == "tensorflow" and each.kind == "code")
+    # Keras is a package of its own, and comes in the version of the project's day.
+    used = (each for each in needs.evidence if each.kind == "code" and each.text.startswith("tensorflow."))
     dropped = [each for each in used if not each.overruled and STANDS_FOR not in releases_in(each.specifier)]
     words = N_("{place} uses {name}, which TensorFlow 1 mode lacks.")
     gaps = [Text(words, place=each.place.words, name=each.module) for each in needs.tf1_mode_gaps]

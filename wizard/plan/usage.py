@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from wizard.catalog.builds import nearest_build, newest_release
+from wizard.catalog.tf1_mode import STANDS_FOR
 from wizard.diagnose.memory import memory_snippets
+from wizard.diagnose.origin import is_in_tf1_mode
 from wizard.i18n import N_, Text
 from wizard.plan.folders import terminal_launcher
 from wizard.plan.model import Instruction
@@ -92,6 +94,8 @@ def _in_editor(os: OsName, environment: Environment) -> Instruction:
 
 def _first_script(environment: Environment, on_gpu: bool) -> Instruction:
     release = parse(environment.tensorflow.version) if environment.tensorflow else newest_release()
+    if is_in_tf1_mode(environment):
+        release = STANDS_FOR
     growth = memory_snippets(release)[0].code
     template = _FIRST_SCRIPT_2 if nearest_build(release).eager else _FIRST_SCRIPT_1
     script = template.format(device="/GPU:0" if on_gpu else "/CPU:0")

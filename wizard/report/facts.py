@@ -1,5 +1,6 @@
 """What maintainers ask for in every ticket, as names and values."""
 
+from wizard.diagnose.origin import is_in_tf1_mode
 from wizard.i18n import N_, _
 from wizard.snapshot import Card, Driver, Environment, OsName, Probe, Snapshot, System
 
@@ -83,7 +84,8 @@ def _tensorflow(environment: Environment) -> str:
     build = {True: _("GPU build"), False: _("CPU-only build"), None: ""}[tensorflow.gpu_build]
     cuda = _("built for CUDA {version}").format(version=tensorflow.cuda) if tensorflow.cuda else ""
     cudnn = f"cuDNN {tensorflow.cudnn}" if tensorflow.cudnn else ""
-    return _listed(f"{tensorflow.package} {tensorflow.version}", how, build, cuda, cudnn)
+    mode = _("TensorFlow 1 mode") if is_in_tf1_mode(environment) else ""
+    return _listed(f"{tensorflow.package} {tensorflow.version}", mode, how, build, cuda, cudnn)
 
 
 def _listed(*parts: str | None) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wizard.diagnose import cures
 from wizard.diagnose.findings import Cause, Finding
+from wizard.diagnose.origin import is_in_tf1_mode
 from wizard.explain.frames import TENSORFLOW, package_raising
 from wizard.i18n import N_
 from wizard.snapshot import Snapshot
@@ -23,21 +24,31 @@ OLDER_THAN_ITS_TENSORFLOW = Cause(
     N_("If you have changed the program or given it your own data, look there first."),
     cure=(cures.new_environment("{tensorflow}", for_program=True),),
 )
+MAY_BE_OF_TF1_MODE = Cause(
+    "project-mismatch",
+    "warning",
+    N_("The program ran in TensorFlow 1 mode, which differs a little from TensorFlow 1. That may be why it failed."),
+    N_("Try it on the processor, with TensorFlow 1 itself."),
+    OLDER_THAN_ITS_TENSORFLOW.fixes[-1],
+    cure=(cures.wizard("processor", project=cures.HERE),),
+)
 
 
 def age_finding(output: str, snapshot: Snapshot) -> Finding | None:
     """The finding for a run's last error, where a later release can be behind it and the project allows an earlier."""
     errors = list(_ERROR_LINE.finditer(output))
+    if not errors or not _can_be_of_later_release(output, errors[-1]):
+        return None
+    if is_in_tf1_mode(snapshot.environment):
+        return MAY_BE_OF_TF1_MODE(errors[-1][0])
     releases = _releases(snapshot)
-    if releases and errors and _can_be_of_later_release(output, errors[-1]):
-        return OLDER_THAN_ITS_TENSORFLOW(errors[-1][0], **releases)
-    return None
+    return OLDER_THAN_ITS_TENSORFLOW(errors[-1][0], **releases) if releases else None
 
 
 def with_earlier_release(finding: Finding, snapshot: Snapshot) -> Finding:
     """Give the finding with the fixes for a program's age, if the project allows an earlier release."""
     releases = _releases(snapshot)
-    if not releases:
+    if not releases or is_in_tf1_mode(snapshot.environment):  # there, the usual set-up is another environment
         return finding
     of_age = OLDER_THAN_ITS_TENSORFLOW(**releases)
     return replace(finding, fixes=of_age.fixes, cure=of_age.cure)

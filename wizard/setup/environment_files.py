@@ -55,7 +55,7 @@ def _wizards_files(host: Host, job: Job) -> dict[str, str]:
         notice = _("TensorFlow GPU Wizard runs this program as Python 2 would: / rounds down between whole numbers.")
         files |= _helper_files(host, job, "python_2", job.python_2_folder, notice)
         files |= _module_file(host, job, "translator") | _module_file(host, job, "semantics")
-    if any(pin.group == "contrib" for pin in job.pins):
+    if job.is_in_tf1_mode:
         notice = _("TensorFlow GPU Wizard runs this program in TensorFlow 1 mode, on TensorFlow {tensorflow}.")
         files |= _helper_files(host, job, "tf1_mode", notice.format(tensorflow=job.build.name))
         files |= _module_file(host, job, "tf1_names") | _module_file(host, job, "tf1_contrib")
@@ -131,7 +131,7 @@ def first_notebook(job: Job) -> str:
         _("Now a small network learns to tell the three shapes apart. Watch the accuracy rise."),
         _("Last, it names shapes that it has never seen."),
     )
-    script = "first_notebook.py" if job.build.eager else "first_notebook_1.py"
+    script = "first_notebook.py" if job.build.eager and not job.is_in_tf1_mode else "first_notebook_1.py"
     _comment, *programs = _resource(script).split("# %%\n")
     cells: list[dict[str, object]] = []
     for number, (text, code) in enumerate(zip(texts, programs, strict=True)):

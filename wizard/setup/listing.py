@@ -7,7 +7,7 @@ from typing import Any, Literal
 from wizard.diagnose.causes.sharing import SHARED_FILE_ALTERED
 from wizard.diagnose.driver import has_no_card
 from wizard.diagnose.findings import Finding, has_error, root_cause_first
-from wizard.diagnose.origin import made_from
+from wizard.diagnose.origin import is_in_tf1_mode, made_from
 from wizard.diagnose.rules import diagnose
 from wizard.errors import SetupError
 from wizard.host.base import Host
@@ -60,6 +60,10 @@ class Listed:
         return installed.version if installed else None
 
     @property
+    def is_in_tf1_mode(self) -> bool:
+        return is_in_tf1_mode(self.environment)
+
+    @property
     def python_version(self) -> str | None:
         return self.environment.version if self.environment else None
 
@@ -84,6 +88,7 @@ class Listed:
             "kind": self.environment.kind if self.environment else "private",
             "python_version": self.python_version,
             "tensorflow": self.tensorflow,
+            "tf1_mode": self.is_in_tf1_mode,
             "verdict": self.verdict,
             "summary": str(self.summary),
             "findings": [finding.to_json() for finding in self.findings],

@@ -8,7 +8,7 @@ from wizard.errors import InputError
 from wizard.i18n import N_, Text, Words
 from wizard.installed_files import EnvironmentSpec
 from wizard.plan.model import Route
-from wizard.plan.needs import Way, plan_needs
+from wizard.plan.needs import Way, is_likely_to_work, plan_needs
 from wizard.plan.version_routes import routes_for_version
 from wizard.project import Needs, read_project, unless_older_is_needed
 from wizard.setup.flow import new_environment, project_route
@@ -79,7 +79,7 @@ def _for_project(snapshot: Snapshot, wish: Wish, needs: Needs) -> Outlook:
     # The driver is left out, since it is one of a route's steps.
     notices: list[Words] = [each.title for each in answer.findings if each not in doubts and each.layer != "driver"]
     allowed = {option.tensorflow for option in needs.options}
-    routes = []
+    routes: list[Route] = []
     alternatives = []
     for way in filter(None, (answer.plan, *answer.alternatives)):
         try:
@@ -88,7 +88,9 @@ def _for_project(snapshot: Snapshot, wish: Wish, needs: Needs) -> Outlook:
             if way is answer.plan:
                 notices.append(str(error))
             continue
-        if way.tensorflow in allowed:
+        if way.tf1_mode:
+            routes.insert(0 if is_likely_to_work(snapshot, way) else len(routes), route)
+        elif way.tensorflow in allowed:
             routes.append(route)
         else:
             alternatives.append(route)
@@ -99,10 +101,14 @@ def _route_for(snapshot: Snapshot, wish: Wish, needs: Needs, way: Way, is_best: 
     """The route for one way to run a project, with a title that tells it from the others."""
     if is_best:
         route = project_route(snapshot, EnvironmentSpec(project=needs.path, tensorflow=wish.tensorflow))
+    elif way.tf1_mode:
+        route = project_route(snapshot, EnvironmentSpec(project=needs.path, tf1_mode=True), where=way.where)
     else:
         spec = EnvironmentSpec(project=needs.path, tensorflow=way.tensorflow, gpu=way.gpu)
         route = project_route(snapshot, spec, where=way.where)
-    if not route.target.gpu:
+    if way.tf1_mode:
+        title = N_("TensorFlow 1 mode, on the card")
+    elif not route.target.gpu:
         title = N_("TensorFlow {tensorflow}, on the processor")
     elif route.target.in_wsl:
         title = N_("TensorFlow {tensorflow}, in WSL2")

@@ -479,3 +479,11 @@ SLOW_RECURRENT_LAYER = Cause(
     N_("If the model needs those settings, there is nothing to do: its results are right."),
     snippets=(Snippet(Text(N_("A layer that cuDNN can run")), "tf.keras.layers.LSTM(64, dropout=0.2)"),),
 )
+NOT_IN_TF1_MODE = Cause(
+    "tf1-api",
+    "error",
+    N_("The program uses a part of TensorFlow 1 that TensorFlow 1 mode lacks."),
+    N_("Run it on the processor, with TensorFlow 1 itself."),
+    N_("Or, to stay on the card, change the program so that it does without that part."),
+    cure=(cures.wizard("processor", project=cures.HERE),),
+)

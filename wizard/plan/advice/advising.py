@@ -11,6 +11,7 @@ from wizard.plan.advice.environment import concerns_environment, environment_way
 from wizard.plan.advice.pins import pin_cautions
 from wizard.plan.advice.shells import terminal_name
 from wizard.plan.advice.tasks import task_command
+from wizard.plan.advice.tf1_mode import with_tf1_mode
 from wizard.plan.advice.way import Way
 
 
@@ -18,7 +19,7 @@ def advised(finding: Finding, findings: Sequence[Finding], situation: Situation)
     """The finding with its advice. `findings` are all that were found with it, itself among them."""
     if finding.advice.commands:  # its first fix has been rewritten already
         return finding
-    way = _way(finding, findings, situation)
+    way = with_tf1_mode(_way(finding, findings, situation), finding, situation)
     wizard_command = task_command(way.task, situation, findings) if way.task else ""
     commands = way.commands or tuple(filter(None, [wizard_command]))
     advice = Advice(

@@ -1,7 +1,7 @@
 """Loads TensorFlow 1.15's own contrib on TensorFlow 2.5. Put here by TensorFlow GPU Wizard.
 
 Its Python code runs as it is. Its compiled libraries cannot, so an operation that only they have is refused when a
-program asks for it.
+program asks for it. Those of the LSTM and GRU cells are part of TensorFlow itself.
 """
 
 import sys
@@ -43,8 +43,15 @@ def load(contrib, execute):
     with internal("util.deprecation").silence():
         execute(contrib)
     vars(internal("util.nest")).update(nest)  # contrib deletes those of its names that TensorFlow 1 did not have
+    _replace_common_operations(contrib)
+
+
+def _replace_common_operations(contrib):
+    """Give beam search, and the rotation of images, what their compiled libraries did."""
     contrib.seq2seq.gather_tree = _gather_tree
     sys.modules["tensorflow.contrib.seq2seq.python.ops.beam_search_ops"].gather_tree = _gather_tree
+    transform = internal("ops.gen_image_ops").image_projective_transform_v2
+    sys.modules["tensorflow.contrib.image.ops.gen_image_ops"].image_projective_transform_v2 = transform
 
 
 def _restore_for_generated_code():
@@ -55,17 +62,12 @@ def _restore_for_generated_code():
 
 
 class _Operations:
-    """Adds operations to the graph. Those of contrib's LSTM and GRU cells, among others, are part of TensorFlow 2."""
+    """Stands for the operations of one of contrib's compiled libraries."""
 
     add_op_list = staticmethod(do_nothing)
 
-    def _apply_op_helper(self, op_type_name, name=None, **keywords):
-        if internal("framework.op_def_registry").get(op_type_name) is None:
-            _refusal(f"operation {op_type_name}")()
-        structure, _is_stateful, op, _outputs = internal("framework.op_def_library")._apply_op_helper(
-            op_type_name, name, **keywords
-        )
-        return structure, _is_stateful, op
+    def _apply_op_helper(self, op_type_name, **_keywords):
+        _refusal(f"operation {op_type_name}")()
 
 
 class _AbsentModule(type(sys)):

@@ -257,7 +257,9 @@ def _outlook_headline(outlook: Outlook) -> Words:
     if not outlook.routes:
         return _("The wizard cannot set this up on this PC.")
     target = outlook.routes[0].target
-    if not target.gpu:
+    if (job := outlook.routes[0].job) and job.is_in_tf1_mode:
+        words = _("This project can use your card, in TensorFlow 1 mode.")
+    elif not target.gpu:
         words = _("TensorFlow {tensorflow} can run here, on the processor.")
     elif target.in_wsl:
         words = _("TensorFlow {tensorflow} can use your card in WSL2.")

@@ -96,6 +96,8 @@ class EnvironmentList(Box):
         chips: list[Item] = []
         if listed.tensorflow:
             chips.append(chip(f"TensorFlow {listed.tensorflow}"))
+        if listed.is_in_tf1_mode:
+            chips.append(chip(_("TensorFlow 1 mode")))
         if listed.python_version:
             chips.append(chip(f"Python {listed.python_version}"))
         if listed.distribution:

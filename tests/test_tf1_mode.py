@@ -105,11 +105,11 @@ def test_with_a_doubt_about_the_code_or_the_card_the_first_fix_is_the_processor(
     assert "--cpu" in advise(found.findings, situation_of(snapshot))[0].advice.commands[0]
 
 
-@pytest.mark.parametrize(("pin", "python", "day"), [("1.15.0", (3, 7), "2020-01"), ("1.4.0", (3, 6), "2018-01")])
-def test_the_environment_gets_the_python_and_the_packages_of_the_pinned_releases_time(project, pin, python, day):
+@pytest.mark.parametrize(("pin", "day"), [("1.15.0", "2020-01"), ("1.4.0", "2018-01")])
+def test_the_environment_gets_the_packages_of_the_pinned_releases_time(project, pin, day):
     (project / "requirements.txt").write_text(f"tensorflow-gpu=={pin}")
     job = job_for(pc_with(system=Windows), project, tf1_mode=True)
-    assert (job.build.name, job.gpu, job.python_version, job.marker.day[:7]) == ("2.5", True, python, day)
+    assert (job.build.name, job.gpu, job.python_version, job.marker.day[:7]) == ("2.5", True, (3, 7), day)
     assert {"tensorflow==2.5.3", "h5py<3", "keras<2.4"} <= set(job.constraints)
     assert [pin.version for pin in job.pins if pin.group == "contrib"] == ["1.15.5"]
     assert "--tf1-mode" in setup_command(scan(Windows()), job)

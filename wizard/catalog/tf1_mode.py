@@ -8,8 +8,8 @@ RELEASE = (2, 5)
 """The first with a proven recipe for CUDA 11 on Windows too. Later ones have moved Keras out, and contrib needs it."""
 VERSION = "2.5.3"
 STANDS_FOR = (1, 15)
-PYTHONS = ("3.7", "3.6")
-"""Those of TensorFlow 1's time, for which its packages have wheels."""
+PYTHON = "3.7"
+"""The only one that has wheels both of that version and of the packages of TensorFlow 1's time."""
 H5PY = "h5py==2.10.0"
 """That release declares h5py 3, but works with 2. The Keras of TensorFlow 1's time can load no model with 3."""
 LIMITS = ("h5py<3", "keras<2.4")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from wizard.catalog.tf1_mode import PYTHONS, RELEASE, STANDS_FOR, VERSION
+from wizard.catalog.tf1_mode import PYTHON, RELEASE, STANDS_FOR, VERSION
 from wizard.errors import InputError
 from wizard.i18n import N_, Text, _
 from wizard.plan.changes import PlannedChange
@@ -31,11 +31,9 @@ def written_for(needs: Needs) -> Option | None:
 
 def as_in_mode(needs: Needs) -> Needs:
     """Give the needs with the mode's TensorFlow in place of their own. InputError where they allow no TensorFlow 1."""
-    own = written_for(needs)
-    if own is None:
+    if written_for(needs) is None:
         raise InputError(_("This project is not written for TensorFlow 1, so TensorFlow 1 mode is of no use to it."))
-    pythons = tuple(python for python in PYTHONS if python in own.pythons) or PYTHONS[-1:]
-    return replace(needs, options=(Option("linux", VERSION, pythons), Option("windows", VERSION, pythons)))
+    return replace(needs, options=(Option("linux", VERSION, (PYTHON,)), Option("windows", VERSION, (PYTHON,))))
 
 
 def obstacles(needs: Needs) -> tuple[Text, ...]:

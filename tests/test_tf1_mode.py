@@ -7,6 +7,7 @@ import pytest
 from tests.advice.test_commands import in_project, ubuntu_without_libraries
 from tests.fakes.machines import RTX_2070, RTX_3060, RTX_5070, Ubuntu, Windows
 from tests.run.test_causes_in_projects import answer, traceback
+from wizard.cli import main
 from wizard.diagnose.rules import diagnose
 from wizard.diagnose.situation import situation_of
 from wizard.errors import InputError
@@ -180,3 +181,10 @@ def test_a_program_that_misses_tensorflow_1_gets_that_first_and_the_mode_as_an_o
     failure = traceback("AttributeError: module 'tensorflow' has no attribute 'contrib'", "train.py")
     advice = answer(snapshot, failure).findings[0].advice
     assert ("--tf1-mode" in advice.commands[0], "--tf1-mode" in str(advice.cautions[-1])) == (False, True)
+
+
+@pytest.mark.parametrize("command", [["setup"], ["download", "stick"]])
+@pytest.mark.parametrize("options", [[], ["--project", ".", "--tensorflow", "2.10"]])
+def test_the_option_needs_a_project_and_chooses_the_version_itself(command, options, capsys):
+    assert main([*command, *options, "--tf1-mode"], pc_with()) == 2
+    assert "--tf1-mode goes with --project" in capsys.readouterr().err

@@ -7,6 +7,7 @@ from wizard.catalog.downloads import NVIDIA_LICENCES
 from wizard.commands import download_project
 from wizard.commands.output import print_lines
 from wizard.commands.progress_printer import ProgressPrinter
+from wizard.commands.tf1_mode import refuse_misplaced_tf1_mode
 from wizard.errors import InputError
 from wizard.host.base import Host
 from wizard.i18n import _
@@ -21,6 +22,7 @@ from wizard.versions import show
 
 
 def run(options: Namespace, host: Host) -> int:
+    refuse_misplaced_tf1_mode(options)
     if vars(options).get("project") is not None:
         return download_project.run(options, host)
     if vars(options).get("cpu"):

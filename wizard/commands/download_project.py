@@ -19,7 +19,11 @@ def run(options: Namespace, host: Host) -> int:
     folder = absolute_folder(host, options.dir)
     project = absolute_folder(host, options.project)
     spec = EnvironmentSpec(
-        tested_libraries=options.tested_libraries, tensorflow=options.tensorflow, gpu=not options.cpu, project=project
+        tested_libraries=options.tested_libraries,
+        tensorflow=options.tensorflow,
+        gpu=not options.cpu,
+        project=project,
+        tf1_mode=bool(vars(options).get("tf1_mode")),
     )
     print_lines([_("Fetching what {project} needs on Windows PCs into {path}").format(project=project, path=folder)])
     with contextlib.closing(ProgressPrinter()) as printer:

@@ -120,9 +120,7 @@ def _setup(commands: "Commands") -> None:
     )
     setup.add_argument("--lock", metavar="FILE", help=_("set up exactly what this file from export lists"))
     setup.add_argument("--cpu", action="store_true", help=_("set it up for the processor, without NVIDIA's files"))
-    setup.add_argument(
-        "--tf1-mode", action="store_true", help=_("with --project: run its TensorFlow 1 code on a new card, as it is")
-    )
+    _add_tf1_mode(setup)
     route = setup.add_mutually_exclusive_group()
     route.add_argument("--repair", metavar="PYTHON", help=_("repair this Python's environment instead"))
     route.add_argument(
@@ -169,7 +167,13 @@ def _download(commands: "Commands") -> None:
     download.add_argument("--tensorflow", metavar="VERSION", help=_("fetch this version of TensorFlow, such as 2.4"))
     download.add_argument("--project", metavar="PATH", help=_("fetch what this project's folder or file needs"))
     download.add_argument("--cpu", action="store_true", help=_("with --project: for the processor, on any PC"))
+    _add_tf1_mode(download)
     _add_sources(download)
+
+
+def _add_tf1_mode(command: argparse.ArgumentParser) -> None:
+    words = _("with --project: run its TensorFlow 1 code on a new card, as it is")
+    command.add_argument("--tf1-mode", action="store_true", help=words)
 
 
 def _undo(commands: "Commands") -> None:

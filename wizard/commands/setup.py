@@ -13,6 +13,7 @@ from wizard.commands.output import print_lines
 from wizard.commands.progress_printer import ProgressPrinter
 from wizard.commands.setup_text import import_lines, job_lines, step_lines
 from wizard.commands.target import named_distribution, target_of, wants_wsl
+from wizard.commands.tf1_mode import refuse_misplaced_tf1_mode
 from wizard.commands.verify import run_live_test
 from wizard.errors import InputError, SetupError
 from wizard.host.base import Host
@@ -52,7 +53,6 @@ _ONLY_FOR_NEW_ENVIRONMENT = (
 _MOST_ADDITIONS = 3
 """An import shows only the first package that it misses."""
 _NOT_WITH_PACKAGES = ("project", "with_requirements", "lock", "recipe", "offline")
-_NOT_WITH_TF1_MODE = ("tensorflow", "lock", "offline")
 
 
 def run(options: Namespace, host: Host) -> int:
@@ -133,8 +133,7 @@ def _refuse_mixed_options(options: Namespace, in_wsl: bool) -> None:
     if "add" in given and (other := next((name for name in _NOT_WITH_PACKAGES if name in given), None)):
         words = _("--add does not go with {option}. Set that up first, and then use the command add.")
         raise InputError(words.format(option="--" + other.replace("_", "-")))
-    if "tf1_mode" in given and ("project" not in given or not set(given).isdisjoint(_NOT_WITH_TF1_MODE)):
-        raise InputError(_("--tf1-mode goes with --project, and not with --tensorflow, --lock or --offline."))
+    refuse_misplaced_tf1_mode(options)
     if options.python is not None and not _is_for_one_step(options):
         raise InputError(_("--python goes with --cudnn or --fix-path. To repair a Python, use --repair."))
     if in_wsl and (_is_for_one_step(options) or options.offline is not None or options.tested_libraries):

@@ -36,7 +36,7 @@ def download_project(context: SetupContext, folder: str, spec: EnvironmentSpec) 
     download_all(context, folder, lock.recipe, pins=pins)
     path = _lock_in(folder, spec.project)
     with explained():
-        context.local.changes.write_text(path, lock_file_of(lock.recipe, lock.gpu, pins).text())
+        context.local.changes.write_text(path, lock_file_of(lock.recipe, lock.gpu, pins, spec.tf1_mode).text())
     return path, job.cautions
 
 

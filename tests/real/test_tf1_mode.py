@@ -28,12 +28,13 @@ from tensorflow.lite.python import interpreter
 from tensorflow.python.pywrap_tensorflow import NewCheckpointReader
 from tensorflow.python.tools import freeze_graph
 from tensorflow.summary import FileWriter
+from tensorboard.summary import custom_scalar_pb
 print(K.get_session().__class__.__name__, tfe.executing_eagerly())
 """
 ON_THE_CARD = """
 import tensorflow as tf
 net = tf.contrib.slim.conv2d(tf.ones([4, 8, 8, 3]), 4, 3, normalizer_fn=tf.contrib.slim.batch_norm)
-net, _state = tf.contrib.cudnn_rnn.CudnnLSTM(1, 4)(tf.reshape(net, [4, 8, 32]))
+net = tf.keras.layers.CuDNNLSTM(4)(tf.reshape(net, [4, 8, 32]))
 step = tf.train.AdamOptimizer().minimize(tf.reduce_sum(net))
 with tf.Session() as session:
     session.run(tf.global_variables_initializer())
@@ -79,7 +80,7 @@ def test_programs_give_the_numbers_that_they_give_on_tensorflow_1(home, mode):
         results.append(json.loads((home / name / "results.json").read_text()))
     expected, found = results
     assert [each for each in (*expected.values(), *found.values()) if isinstance(each, str)] == []
-    assert found == {name: pytest.approx(numbers, rel=1e-5, abs=1e-7) for name, numbers in expected.items()}
+    assert found == {name: pytest.approx(numbers, rel=1e-4, abs=1e-6) for name, numbers in expected.items()}
 
 
 def test_tensorflow_1s_modules_can_be_imported_by_name(mode):

@@ -37,6 +37,8 @@ def restore():
     internal("framework.op_def_registry").get_registered_ops = _registered_ops
     internal("framework.op_def_registry").register_op_list = do_nothing
     internal("framework.tensor_shape").scalar = lambda: tf.TensorShape([])
+    summaries = vars(import_module("tensorboard.summary.v1"))
+    vars(import_module("tensorboard.summary")).update((name, summaries[name]) for name in summaries if name[0] != "_")
     v1 = tf.compat.v1
     v1.pywrap_tensorflow = internal("pywrap_tensorflow")
     v1.config.experimental_list_devices = _list_devices

@@ -6,7 +6,8 @@ from dataclasses import replace
 from wizard.catalog.builds import TENSORFLOW_PACKAGES, nearest_build
 from wizard.catalog.names import last_release_for
 from wizard.catalog.recipes import OLDEST_PYTHON, find_recipe
-from wizard.diagnose.origin import made_from
+from wizard.catalog.tf1_mode import STANDS_FOR
+from wizard.diagnose.origin import is_in_tf1_mode, made_from
 from wizard.errors import InputError
 from wizard.i18n import N_, Text, _
 from wizard.installed_files import Hook
@@ -46,6 +47,7 @@ def addition_job(snapshot: Snapshot, packages: Sequence[str]) -> Job:
         words = _("Python {python} is too old for the wizard to change its packages.")
         raise InputError(words.format(python=environment.version))
     origin = made_from(snapshot.os, environment)
+    release = STANDS_FOR if is_in_tf1_mode(environment) else parse(environment.tensorflow.version)[:2]
     job = Job(
         kind="repair",
         os=snapshot.os,
@@ -59,7 +61,7 @@ def addition_job(snapshot: Snapshot, packages: Sequence[str]) -> Job:
         requirements=requirements,
         distribution=snapshot.distribution,
         marker=origin,
-        cautions=tuple(_of_ended_packages(snapshot, requirements, parse(environment.tensorflow.version)[:2])),
+        cautions=tuple(_of_ended_packages(snapshot, requirements, release)),
         wish=Addition(requirements, environment, find_recipe(snapshot.os, origin.recipe) if origin else None),
     )
     return described(job, [AddPackages(requirements, environment.prefix)])

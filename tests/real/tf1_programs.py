@@ -96,6 +96,17 @@ def contrib_layers():
 
 
 @program
+def moving_average_of_losses():
+    tf.get_variable("weights", [3], regularizer=tf.nn.l2_loss)
+    losses = tf.get_collection(tf.GraphKeys.REGULARIZATION_LOSSES)
+    averages = tf.train.ExponentialMovingAverage(0.9)
+    update = averages.apply(losses)
+    with started_session() as session:
+        session.run(update)
+        return session.run([averages.average(losses[0]), tf.add_n(losses)])
+
+
+@program
 def slim_resnet():
     with slim.arg_scope(resnet_v1.resnet_arg_scope()):
         net, _ends = resnet_v1.resnet_v1(tf.constant(IMAGES), [resnet_v1.resnet_v1_block("block", 4, 2, 2)])

@@ -10,7 +10,7 @@ from tf_gpu_wizard_tf1_names import do_nothing, internal
 
 _ABSENT_MODULES = (
     "contrib.estimator",
-    "contrib.tensor_forest",
+    "contrib.estimator.python.estimator",
     "contrib.remote_fused_graph.pylib",
     "contrib.tpu.python.tpu.keras_support",
     "python.eager.execution_callbacks",

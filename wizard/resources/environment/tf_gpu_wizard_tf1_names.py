@@ -37,6 +37,8 @@ def restore():
     internal("framework.op_def_registry").get_registered_ops = _registered_ops
     internal("framework.op_def_registry").register_op_list = do_nothing
     internal("framework.tensor_shape").scalar = lambda: tf.TensorShape([])
+    # A regularizer's loss is such an object, and a moving average of it needs this.
+    internal("ops.variable_scope")._LazyEvalTensor.ref = lambda self: self._master_tensor.ref()
     summaries = vars(import_module("tensorboard.summary.v1"))
     vars(import_module("tensorboard.summary")).update((name, summaries[name]) for name in summaries if name[0] != "_")
     v1 = tf.compat.v1

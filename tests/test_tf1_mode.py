@@ -80,7 +80,9 @@ def test_needs_keeps_its_plan_and_offers_the_mode_first(project, system):
     [
         (RTX_2070, "train.py", OLD_CODE),
         (RTX_3060, "train.py", "import tensorflow as tf\ntf.keras.Sequential()"),
+        (RTX_2070, "requirements.txt", "tensorflow==1.12.0"),
         (RTX_3060, "requirements.txt", "tensorflow==2.2.0"),
+        (RTX_3060, "requirements.txt", "tensorflow<2.3"),
     ],
 )
 def test_it_is_not_offered_where_it_is_not_needed_or_of_no_use(tmp_path, card, file, text):

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from wizard.catalog.tf1_mode import STANDS_FOR
 from wizard.diagnose.card_findings import card_findings
 from wizard.diagnose.cards import card_doubt, card_problem, main_capability, main_card, needs_jit, runs_on
 from wizard.diagnose.causes import hardware
 from wizard.diagnose.choice import Choice, choose_for_project
 from wizard.diagnose.driver import driver_version_findings, has_no_card, missing_driver
 from wizard.diagnose.findings import Finding, root_cause_first
+from wizard.diagnose.tf1_mode import choice_for_mode
 from wizard.i18n import N_, Text
 from wizard.plan import needs_findings as causes
 from wizard.plan import tf1_mode
@@ -92,12 +94,13 @@ def plan_needs(snapshot: Snapshot, needs: Needs) -> Answer:
 
 
 def tf1_mode_way(snapshot: Snapshot, needs: Needs) -> Way | None:
-    """Give the way in TensorFlow 1 mode, where that brings a project to a card that no release of its own can use."""
-    if tf1_mode.written_for(needs) is None or any(way.gpu for way in _ways(snapshot, needs)):
+    """Give the way in TensorFlow 1 mode, for a project that would otherwise get TensorFlow 1 on the processor."""
+    if tf1_mode.written_for(needs) is None or choice_for_mode(snapshot) is None:
+        return None
+    # Code that would get 2.0 to 2.3 may count on eager execution, even if TensorFlow 1 has all of its names.
+    if any(way.release > STANDS_FOR for way in _ways(snapshot, needs)):
         return None
     way = _way(snapshot, tf1_mode.as_in_mode(needs).options_on(snapshot.os))
-    if not way.gpu or way.choice.recipe is None:
-        return None
     meaning = Text(N_("In TensorFlow 1 mode, most code for TensorFlow 1 runs as it is, with tf.contrib."))
     return replace(way, meaning=meaning, breaks=tf1_mode.obstacles(needs), tf1_mode=True)
 

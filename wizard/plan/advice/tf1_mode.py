@@ -7,6 +7,7 @@ from wizard.diagnose.cures import Task
 from wizard.diagnose.findings import Finding
 from wizard.diagnose.origin import is_in_tf1_mode, project_of
 from wizard.diagnose.situation import Situation
+from wizard.diagnose.tf1_mode import choice_for_mode
 from wizard.i18n import N_, Text
 from wizard.plan.advice.environment import concerns_environment
 from wizard.plan.advice.tasks import project_folder, task_command
@@ -49,9 +50,8 @@ def _is_only_way_to_card(situation: Situation) -> bool:
     pc = situation.pc
     if pc is None or not situation.capability or is_in_tf1_mode(situation.environment):
         return False
-    choice = choose_release(pc, releases=[RELEASE])
-    suits_mode = choice.gpu and choice.recipe is not None and not card_doubt(choice.build, situation.capability)
-    return suits_mode and not choose_release(pc, releases=[STANDS_FOR]).gpu
+    choice = choice_for_mode(pc)
+    return choice is not None and not card_doubt(choice.build, situation.capability)
 
 
 def _is_tied_to_tf1(situation: Situation) -> bool:

@@ -118,6 +118,12 @@ def test_the_environment_gets_the_packages_of_the_pinned_releases_time(project, 
     assert "--tf1-mode" in setup_command(scan(Windows()), job)
 
 
+def test_code_that_is_ready_for_a_missing_operation_has_no_obstacle(project):
+    fallback = "try:\n    peak = tf.contrib.memory_stats.MaxBytesInUse()\nexcept tf.errors.NotFoundError:\n    peak = 0"
+    (project / "train.py").write_text(OLD_CODE + fallback)
+    assert read_project(project).tf1_mode_gaps == ()
+
+
 def test_a_project_for_tensorflow_2_is_refused(tmp_path):
     (tmp_path / "requirements.txt").write_text("tensorflow==2.10.0")
     with pytest.raises(InputError, match="not written for TensorFlow 1"):
@@ -155,7 +161,7 @@ def test_check_finds_no_fault_with_the_projects_code_or_keras_in_the_mode(projec
 @pytest.mark.parametrize(
     ("error", "severity"),
     [
-        ("NotImplementedError: TensorFlow 1 mode has no operation Resampler", "error"),
+        ("NotFoundError: TensorFlow 1 mode has no operation Resampler", "error"),
         ("ValueError: Input has undefined rank", "warning"),
     ],
 )

@@ -13,6 +13,7 @@ _GAP = re.compile(
     rf"\b(?:tf|tensorflow)\.(contrib)(?:\.| import )({_PARTS_OF_CONTRIB})\b"
     r"|\btensorflow\.(tools)(?:\.| import )(graph_transforms)\b"
 )
+_FALLBACK = re.compile(r".{0,200}\n *except [\w.]*NotFoundError\b")
 
 
 def gaps_in(source: str) -> Iterator[tuple[str, int]]:
@@ -23,6 +24,6 @@ def gaps_in(source: str) -> Iterator[tuple[str, int]]:
     seen = set()
     for match in _GAP.finditer(text):
         name = ".".join(["tensorflow", *filter(None, match.groups())])
-        if name not in seen and not is_guarded(text, match.start()):
+        if name not in seen and not (is_guarded(text, match.start()) or _FALLBACK.match(text, match.end())):
             seen.add(name)
             yield name, text.count("\n", 0, match.start())

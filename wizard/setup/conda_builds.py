@@ -82,6 +82,8 @@ class CondaBuilds:
                 self.cautions += _other_version(wanted, build)
                 return
         words = N_("It needs a compiler, and conda-forge has no build of it that fits this environment.")
+        if wanted.name in _WHEEL_LACKS_LIBRARY:
+            words = N_("It needs a system library, and conda-forge has no build of it that fits this environment.")
         self.cautions.append(left_out_words(wanted, Text(words)))
 
     def _fits(self, build: "RepoDataRecord") -> bool:

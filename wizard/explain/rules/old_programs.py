@@ -108,7 +108,7 @@ RULES = (
         "_cross_entropy_with_logits{'|} with named arguments",
         from_program=True,
     ),
-    LogRule(programs.NOT_IN_TF1_MODE, "NotImplementedError: TensorFlow 1 mode has no"),
+    LogRule(programs.NOT_IN_TF1_MODE, "{NotFoundError|NotImplementedError}: TensorFlow 1 mode has no"),
     LogRule(_contrib_missing, "No module named {'|}tensorflow.contrib", from_program=True),
     LogRule(
         python.WRITTEN_FOR_1,

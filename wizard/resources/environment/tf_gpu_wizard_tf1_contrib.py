@@ -8,6 +8,7 @@ import sys
 
 from tf_gpu_wizard_tf1_names import do_nothing, internal
 
+_REFUSAL = "TensorFlow 1 mode has no"
 _ABSENT_MODULES = (
     "contrib.estimator",
     "contrib.estimator.python.estimator",
@@ -67,7 +68,8 @@ class _Operations:
     add_op_list = staticmethod(do_nothing)
 
     def _apply_op_helper(self, op_type_name, **_keywords):
-        _refusal(f"operation {op_type_name}")()
+        # TensorFlow 1 for Windows lacks some too and raises this, so programs are ready for it.
+        raise internal("framework.errors").NotFoundError(None, None, f"{_REFUSAL} operation {op_type_name}")
 
 
 class _AbsentModule(type(sys)):
@@ -83,7 +85,7 @@ def _refusal(name):
     """Give a class to stand for what cannot be had, since a class may be both called and derived from."""
 
     def refuse(*_arguments, **_keywords):
-        raise NotImplementedError(f"TensorFlow 1 mode has no {name}")
+        raise NotImplementedError(f"{_REFUSAL} {name}")
 
     return type(name.rpartition(".")[2], (), {"__init__": refuse})
 

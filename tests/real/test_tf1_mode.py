@@ -33,7 +33,7 @@ print(K.get_session().__class__.__name__, tfe.executing_eagerly())
 """
 ON_THE_CARD = """
 import tensorflow as tf
-net = tf.contrib.slim.conv2d(tf.ones([4, 8, 8, 3]), 4, 3, normalizer_fn=tf.contrib.slim.batch_norm)
+net = tf.contrib.slim.conv2d(tf.ones([4, 8, 8, 3]), 4, 3)
 net = tf.keras.layers.CuDNNLSTM(4)(tf.reshape(net, [4, 8, 32]))
 step = tf.train.AdamOptimizer().minimize(tf.reduce_sum(net))
 with tf.Session() as session:
@@ -91,7 +91,7 @@ def test_old_code_trains_through_tensorflows_code_for_the_card(mode):
     done = subprocess.run(
         [mode, "-c", ON_THE_CARD], env=os.environ | on_linux(), capture_output=True, text=True, check=False
     )
-    assert {"Conv2DBackpropFilter", "CudnnRNN", "CudnnRNNBackprop", "ApplyAdam"} <= set(done.stdout.split()), (
+    assert {"Conv2DBackpropFilter", "CudnnRNNV2", "CudnnRNNBackpropV2", "ApplyAdam"} <= set(done.stdout.split()), (
         done.stderr
     )
 

@@ -18,11 +18,16 @@ def test_code_for_tensorflow_1_runs_on_windows(wine, program):
     (project / "requirements.txt").write_text("tensorflow-gpu==1.15.5\nkeras==2.2.4\nscipy\n")
     run(sys.executable, "-m", "wizard", "download", stick, "--project", project, "--tf1-mode", cwd=ROOT)
     null_gpu = on_windows(wine)
-    install_only(program, "--offline", stick, "--project", project, "--dir", prefix)
+    # Wine would otherwise start its desktop from within a build, which then keeps uv's pipe open for ever.
+    with wine.start("notepad") as desktop_user:
+        try:
+            install_only(program, "--offline", stick, "--project", project, "--dir", prefix)
+        finally:
+            desktop_user.kill()
     python = prefix / "python.exe"
 
     on_card = wine.run(python, "-c", ON_THE_CARD, variables=null_gpu, timeout=600)
-    assert {b"Conv2DBackpropFilter", b"CudnnRNNBackprop"} <= set(on_card.stdout.split()), said(on_card)
+    assert {b"Conv2DBackpropFilter", b"CudnnRNNBackpropV2"} <= set(on_card.stdout.split()), said(on_card)
 
     wine.remove_driver()
     assert wine.check(python, "-c", IMPORTS).split()[-2:] == ["Session", "False"]

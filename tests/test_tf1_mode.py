@@ -17,7 +17,7 @@ from wizard.plan.fixes import fix_for
 from wizard.plan.lock import marker_with
 from wizard.plan.lock_file import lock_file_of, lock_from_file, parse_lock_file
 from wizard.plan.mend import mend_job
-from wizard.plan.needs import plan_needs
+from wizard.plan.needs import is_likely_to_work, plan_needs
 from wizard.plan.own_commands import setup_command
 from wizard.project import read_project
 from wizard.scan import scan
@@ -58,7 +58,7 @@ def in_mode(project):
 
 
 @pytest.mark.parametrize("system", [Ubuntu, Windows])
-def test_needs_keeps_its_plan_and_offers_the_mode_first(project, system):
+def test_needs_keeps_its_plan_and_offers_the_mode(project, system):
     snapshot = scan(pc_with(system=system))
     found = plan_needs(snapshot, read_project(project))
     assert (found.plan.tensorflow, found.plan.gpu) == ("1.15.5", False)
@@ -71,8 +71,8 @@ def test_needs_keeps_its_plan_and_offers_the_mode_first(project, system):
         [],
     ]
     (finding,) = advise(found.findings, situation_of(snapshot))
-    assert (finding.code, finding.advice.commands[0].endswith("--tf1-mode")) == ("gpu-too-new", True)
-    assert fix_for(snapshot, finding, project_route).route.job.is_in_tf1_mode
+    assert (finding.code, "--cpu" in finding.advice.commands[0]) == ("gpu-too-new", True)
+    assert str(finding.fixes[1]).endswith("--tf1-mode")
 
 
 @pytest.mark.parametrize(
@@ -99,13 +99,13 @@ def test_it_is_not_offered_where_it_is_not_needed_or_of_no_use(tmp_path, card, f
         (RTX_5070, "# tf.contrib.ffmpeg", ""),
     ],
 )
-def test_with_a_doubt_about_the_code_or_the_card_the_first_fix_is_the_processor(project, card, code, obstacle):
+def test_a_doubt_about_the_code_or_the_card_is_known(project, card, code, obstacle):
     (project / "train.py").write_text(OLD_CODE + code)
     snapshot = scan(pc_with(card))
     found = plan_needs(snapshot, read_project(project))
-    breaks = next(way for way in found.alternatives if way.tf1_mode).breaks
-    assert [obstacle in str(each).replace(",", "") for each in breaks] == [True] * bool(obstacle)
-    assert "--cpu" in advise(found.findings, situation_of(snapshot))[0].advice.commands[0]
+    way = next(way for way in found.alternatives if way.tf1_mode)
+    assert [obstacle in str(each).replace(",", "") for each in way.breaks] == [True] * bool(obstacle)
+    assert not is_likely_to_work(snapshot, way)
 
 
 @pytest.mark.parametrize(("pin", "day"), [("1.15.0", "2020-01"), ("1.4.0", "2018-01")])
@@ -181,6 +181,12 @@ def test_check_leads_a_project_for_tensorflow_1_from_its_own_environment_to_the_
     outside = advise(diagnose(snapshot), situation_of(snapshot))[0]
     assert "--tf1-mode" not in outside.advice.commands[0]
     assert "setup --project . --tf1-mode" in str(outside.advice.cautions[-1])
+
+
+def test_the_fix_has_a_button(project):
+    pc = ubuntu_without_libraries("1.15.5", version="3.7.12", numpy="1.18.5")
+    snapshot = replace(scan(pc, pc.python), project=probe_project(Disk(pc), str(project)))
+    assert fix_for(snapshot, diagnose(snapshot)[0], project_route).route.job.is_in_tf1_mode
 
 
 def test_a_program_that_misses_tensorflow_1_gets_that_first_and_the_mode_as_an_offer(project):

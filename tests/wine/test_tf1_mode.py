@@ -30,8 +30,9 @@ def test_code_for_tensorflow_1_runs_on_windows(wine, program):
     assert {b"Conv2DBackpropFilter", b"CudnnRNNBackpropV2"} <= set(on_card.stdout.split()), said(on_card)
 
     wine.remove_driver()
-    assert wine.check(python, "-c", IMPORTS).split()[-2:] == ["Session", "False"]
+    assert wine.run(python, "-c", IMPORTS).stdout.split() == [b"Session", b"False"]
     done = wine.run(python, PROGRAMS.name, ".", ".", cwd=project, timeout=900)
     assert done.returncode == 0, said(done)
     results = json.loads((project / "results.json").read_text())
-    assert [each for each in results.values() if isinstance(each, str)] == []
+    failures = [each for each in results.values() if isinstance(each, str)]
+    assert not failures, "\n".join(failures)

@@ -15,6 +15,7 @@ from wizard.diagnose.tf1_mode import choice_for_mode
 from wizard.i18n import N_, Text
 from wizard.plan import needs_findings as causes
 from wizard.plan import tf1_mode
+from wizard.plan.own_commands import wizard_command
 from wizard.plan.version_advice import builds_by_nearness, effect_on_code
 from wizard.project.model import Needs, Option
 from wizard.project.options import weigh
@@ -87,7 +88,7 @@ def plan_needs(snapshot: Snapshot, needs: Needs) -> Answer:
     if plan is None:
         findings.append(_no_such_version(needs, alternatives))
     else:
-        findings += (_led_to_card(each, snapshot, needs) for each in _pc_findings(snapshot, plan, needs.path))
+        findings += (_with_tf1_mode(each, snapshot, needs) for each in _pc_findings(snapshot, plan, needs.path))
         if plan.choice.is_for_age:
             findings.append(causes.OF_ITS_TIME(day=needs.last_changed, tensorflow=show(plan.release)))
     return Answer(plan, alternatives, tuple(root_cause_first(findings)))
@@ -110,13 +111,18 @@ def is_likely_to_work(snapshot: Snapshot, way: Way) -> bool:
     return not way.breaks and not _doubt(snapshot, way)
 
 
-def _led_to_card(finding: Finding, snapshot: Snapshot, needs: Needs) -> Finding:
-    """Give a finding that the card is too new with TensorFlow 1 mode as its first fix, if that is likely to work."""
-    way = tf1_mode_way(snapshot, needs) if finding.has_code("gpu-too-new") else None
-    if way is None or not is_likely_to_work(snapshot, way):
-        return finding
-    by_mode = causes.BY_TF1_MODE(project=needs.path, tensorflow=show(way.release))
-    return replace(finding, fixes=by_mode.fixes, cure=by_mode.cure)
+def tf1_mode_offer(snapshot: Snapshot, needs: Needs) -> Text | None:
+    """Give the sentence with the mode's command, where there is a way by it."""
+    if tf1_mode_way(snapshot, needs) is None:
+        return None
+    command = wizard_command(snapshot, "setup", "--project", needs.path, "--tf1-mode")
+    return Text(N_("TensorFlow 1 mode can run this project on the card: {command}"), command=command)
+
+
+def _with_tf1_mode(finding: Finding, snapshot: Snapshot, needs: Needs) -> Finding:
+    """Give a finding that the card is too new with the mode as its second fix. The first is the plan's own."""
+    offer = tf1_mode_offer(snapshot, needs) if finding.has_code("gpu-too-new") else None
+    return replace(finding, fixes=(*finding.fixes[:1], offer, *finding.fixes[1:])) if offer else finding
 
 
 def _no_such_version(needs: Needs, alternatives: Sequence[Way]) -> Finding:

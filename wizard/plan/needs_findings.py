@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from wizard.diagnose import cures
 from wizard.diagnose.findings import Cause, Finding
 from wizard.i18n import N_, Text
-from wizard.plan.advice import way
 from wizard.project.model import Needs
 from wizard.project.wording import evidence_words, unread_words
 
@@ -87,14 +86,6 @@ WRONG_NUMBERS = Cause(
     N_("Run this version on the processor. That is slower, but the results are right."),
     N_("To use the card, take one of the other versions that are offered, and adapt the code."),
     cure=_ON_PROCESSOR,
-)
-BY_TF1_MODE = Cause(
-    "gpu-too-new",
-    "error",
-    WRONG_NUMBERS.title,
-    way.BY_TF1_MODE,
-    N_("If that fails, run it on the processor with TensorFlow 1 itself."),
-    cure=(cures.wizard("tf1-mode", project="{project}"),),
 )
 ONLY_OLDER_CARDS = Cause(
     "gpu-too-new",

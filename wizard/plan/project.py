@@ -20,9 +20,8 @@ from wizard.plan.job import Job, described
 from wizard.plan.lock import Lock, lock_for, recipe_with, with_python
 from wizard.plan.lock_file import LockFile, lock_from_file
 from wizard.plan.model import Route
-from wizard.plan.needs import plan_needs, tf1_mode_way
+from wizard.plan.needs import plan_needs, tf1_mode_offer
 from wizard.plan.needs_findings import OF_ITS_TIME
-from wizard.plan.own_commands import wizard_command
 from wizard.plan.private import plan_job
 from wizard.plan.project_paths import folder_name_for, path_on, path_within, project_folder
 from wizard.plan.quoting import command_line
@@ -212,10 +211,8 @@ def _tf1_cautions(wish: ProjectWish, lock: Lock) -> Iterator[Text]:
     """Explain TensorFlow 1 mode, or offer it where only that would bring the project to the card."""
     if lock.spec.tf1_mode:
         yield from tf1_mode.cautions(wish.needs)
-    elif lock.spec.project and not lock.gpu and tf1_mode_way(wish.snapshot, wish.needs):
-        words = N_("TensorFlow 1 mode can run this project on the card: {command}")
-        command = wizard_command(wish.snapshot, "setup", "--project", wish.needs.path, "--tf1-mode")
-        yield Text(words, command=command)
+    elif lock.spec.project and not lock.gpu and (offer := tf1_mode_offer(wish.snapshot, wish.needs)):
+        yield offer
 
 
 def _age_cautions(wish: ProjectWish, lock: Lock) -> Iterator[Text]:

@@ -11,9 +11,12 @@ from wizard.diagnose.tf1_mode import choice_for_mode
 from wizard.i18n import N_, Text
 from wizard.plan.advice.environment import concerns_environment
 from wizard.plan.advice.tasks import project_folder, task_command
-from wizard.plan.advice.way import BY_TF1_MODE, Way
+from wizard.plan.advice.way import Way
 from wizard.versions import Version, parse, show
 
+_BY_MODE = N_(
+    "Set the project up in TensorFlow 1 mode. TensorFlow {tensorflow} then runs your code on the card, as it is."
+)
 _OFFER = N_("TensorFlow 1 mode can run code for TensorFlow 1 on this card, as it is: {command}")
 
 
@@ -28,7 +31,7 @@ def with_tf1_mode(way: Way, finding: Finding, situation: Situation) -> Way:
         return way
     task = Task("tf1-mode", project=project_of(situation.environment) or project_folder(situation))
     if has_tf1_off_card and _is_tied_to_tf1(situation):
-        return Way(task=task, words=Text(BY_TF1_MODE, tensorflow=show(RELEASE)))
+        return Way(task=task, words=Text(_BY_MODE, tensorflow=show(RELEASE)))
     return way._replace(cautions=(*way.cautions, Text(_OFFER, command=task_command(task, situation))))
 
 

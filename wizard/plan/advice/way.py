@@ -10,9 +10,6 @@ NEW_WITH_RELEASE = N_("Let the wizard set up TensorFlow {tensorflow} in a new en
 REPAIR_ANY_RELEASE = N_(
     "Let the wizard repair this environment: it reads your TensorFlow's version and adds what fits."
 )
-BY_TF1_MODE = N_(
-    "Set the project up in TensorFlow 1 mode. TensorFlow {tensorflow} then runs your code on the card, as it is."
-)
 ONLY_THIS_TERMINAL = Text(N_("The variable holds in that terminal only, so start your program or Jupyter from there."))
 
 

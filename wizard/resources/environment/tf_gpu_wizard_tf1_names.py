@@ -4,7 +4,10 @@ tf.compat.v1 has nearly all of the public ones. Most of these are internal, and 
 that time, or by programs that reached inside.
 """
 
+import os
+import posixpath
 from importlib import import_module
+from types import SimpleNamespace
 
 _INTERNAL = "tensorflow.python."
 _OPTIMIZERS = "SGD RMSprop Adagrad Adadelta Adam Adamax Nadam"
@@ -39,6 +42,7 @@ def restore():
     internal("framework.tensor_shape").scalar = lambda: tf.TensorShape([])
     # A regularizer's loss is such an object, and a moving average of it needs this.
     internal("ops.variable_scope")._LazyEvalTensor.ref = lambda self: self._master_tensor.ref()
+    _save_with_forward_slash()
     summaries = vars(import_module("tensorboard.summary.v1"))
     vars(import_module("tensorboard.summary")).update((name, summaries[name]) for name in summaries if name[0] != "_")
     v1 = tf.compat.v1
@@ -54,6 +58,12 @@ def internal(name):
 
 def do_nothing(*_arguments):
     pass
+
+
+def _save_with_forward_slash():
+    """Keep the Saver from writing _temp\\part on Windows, which fails after a folder such as ./output."""
+    path = SimpleNamespace(**{**vars(os.path), "normpath": posixpath.normpath})
+    internal("training.saver").os = SimpleNamespace(**{**vars(os), "path": path})
 
 
 def _registered_ops():

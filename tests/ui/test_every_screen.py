@@ -66,7 +66,7 @@ def test_no_text_is_clipped_and_every_control_has_a_name(qapp, monkeypatch, lang
         faults[name] = [*clipped(screen), *nameless(screen)]
         assert screen.width() <= size[0]
         assert screen.height() <= size[1], name
-    assert len(faults) == (26 if (language, size) in QUICK else 37)
+    assert len(faults) == (29 if (language, size) in QUICK else 40)
     assert not any(faults.values()), repr(faults)
 
 

@@ -1,6 +1,6 @@
 """Where advice would leave code for TensorFlow 1 off the card, the way to it by TensorFlow 1 mode."""
 
-from wizard.catalog.tf1_mode import RELEASE, STANDS_FOR
+from wizard.catalog.tf1_mode import RELEASE, STANDS_FOR, VERSION
 from wizard.diagnose.cards import card_doubt
 from wizard.diagnose.choice import choose_release
 from wizard.diagnose.cures import Task
@@ -31,7 +31,7 @@ def with_tf1_mode(way: Way, finding: Finding, situation: Situation) -> Way:
         return way
     task = Task("tf1-mode", project=project_of(situation.environment) or project_folder(situation))
     if has_tf1_off_card and _is_tied_to_tf1(situation):
-        return Way(task=task, words=Text(_BY_MODE, tensorflow=show(RELEASE)))
+        return Way(task=task, words=Text(_BY_MODE, tensorflow=show(RELEASE)), installs=(f"tensorflow=={VERSION}",))
     return way._replace(cautions=(*way.cautions, Text(_OFFER, command=task_command(task, situation))))
 
 

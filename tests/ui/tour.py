@@ -104,6 +104,17 @@ def write_old_project(folder, code="slim = tf.contrib.slim"):
     return project
 
 
+def tour_of_a_project(window, name, project):
+    window.go("welcome")
+    window.page.read_project(str(project))
+    wait_until(lambda: not window.session.planning)
+    yield name, window
+    yield f"{name}-plan", arrive(window, "plan")[1]
+    window.primary.click()
+    wait_until(lambda: not window.session.scanning)
+    yield f"{name}-setup", window
+
+
 def tour_of_the_wishes(size):
     window = opened(Windows().fit_card(RTX_3060).install_driver(), size)
     session = window.session
@@ -117,23 +128,9 @@ def tour_of_the_wishes(size):
     wait_until(lambda: not session.planning)
     yield "version", window
     yield "version-plan", arrive(window, "plan")[1]
-    window.go("welcome")
     with tempfile.TemporaryDirectory() as folder:
-        window.page.read_project(str(write_project(folder)))
-        wait_until(lambda: not session.planning)
-        yield "project", window
-        yield "project-plan", arrive(window, "plan")[1]
-        window.primary.click()
-        wait_until(lambda: not session.scanning)
-        yield "project-setup", window
-        window.go("welcome")
-        window.page.read_project(str(write_old_project(folder)))
-        wait_until(lambda: not session.planning)
-        yield "old-project", window
-        yield "old-project-plan", arrive(window, "plan")[1]
-        window.primary.click()
-        wait_until(lambda: not session.scanning)
-        yield "old-project-setup", window
+        yield from tour_of_a_project(window, "project", write_project(folder))
+        yield from tour_of_a_project(window, "old-project", write_old_project(folder))
     window.close()
 
 

@@ -45,6 +45,11 @@ def test_the_figures_in_a_beginners_words():
     assert notes(state).startswith("That is a normal speed")
 
 
+def test_figures_taken_beside_another_program_are_not_called_normal():
+    state = timed(reading={"load": 97})
+    assert notes(state).startswith("Another program was using the card")
+
+
 @pytest.mark.parametrize(
     ("reading", "reason"),
     [

@@ -98,6 +98,17 @@ class Card:
 
 
 @dataclass(frozen=True)
+class HiddenDriver:
+    """A libcuda.so.1 that works, behind one that does not."""
+
+    path: str
+    hidden_by: str
+    """The copy that programs load instead."""
+    better_variable: str | None = None
+    """The LD_LIBRARY_PATH that uncovers it. None where that variable is not to blame, or must keep the folder."""
+
+
+@dataclass(frozen=True)
 class Driver:
     """NVIDIA's driver, as its two libraries, NVML and CUDA, answer for it."""
 
@@ -109,6 +120,8 @@ class Driver:
     detail: str = ""
     linux_driver: str | None = None
     """Inside WSL, a file of a Linux driver, which has no business there."""
+    hidden: HiddenDriver | None = None
+    """Where this is set, the other fields describe the driver behind the copy that hides it."""
 
 
 @dataclass(frozen=True)

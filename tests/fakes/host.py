@@ -198,6 +198,8 @@ class FakeHost(Host):
         if query == "watch":
             return ScriptedProcess([*(Line(json.dumps({"cards": cards})) for cards in self.readings), HANG])
         answer = getattr(self, query)
+        if callable(answer):
+            answer = answer(environ)
         return ScriptedProcess([answer if answer is HANG else Line(json.dumps(answer))])
 
     def start_conda(self, request_file, environ):

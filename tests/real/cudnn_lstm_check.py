@@ -1,11 +1,21 @@
 """Run inside a TensorFlow environment. No test has a GPU, so this checks all that can be checked of the cuDNN path."""
 
+from pathlib import Path
+
 import numpy as np
 import tensorflow as tf
 import wizard_engines
+import wizard_judge
 import wizard_workloads as work
 
 inputs, parameters = work.lstm_inputs()
+
+# The reference gives what the real cuDNN gave on a real card, with room to spare under the judge's tolerance.
+recorded = np.load(str(Path(__file__).parents[1] / "data/h100/cudnn_lstm.npz"))
+on_card = [recorded[name] for name in ("output", "inputs_gradient", "parameters_gradient")]
+engine = wizard_engines.make_engine("/device:CPU:0", False)
+on_processor = engine.results("/device:CPU:0", work.plain_lstm, [inputs, parameters])
+assert float(wizard_judge.largest_difference(on_card, on_processor)) < wizard_judge.TOLERANCE / 10
 
 # The operation accepts our arguments, and has a gradient for both inputs.
 with tf.Graph().as_default() as graph:

@@ -1,6 +1,7 @@
 """The driver, and whether it lets CUDA see a card."""
 
-from collections.abc import Iterator
+import posixpath
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wizard.catalog.builds import Build
@@ -9,8 +10,9 @@ from wizard.diagnose.cards import main_card
 from wizard.diagnose.causes import hardware, system
 from wizard.diagnose.findings import Finding
 from wizard.diagnose.memory import memory_snippets, process_lines
+from wizard.diagnose.visible_devices import leaves_no_card
 from wizard.i18n import N_, Text
-from wizard.snapshot import Environment, OsName, Snapshot
+from wizard.snapshot import Card, Environment, HiddenDriver, OsName, Snapshot
 from wizard.versions import Version, below, parse, show
 
 _DISABLED = 22  # Device Manager's problem code
@@ -72,6 +74,8 @@ def driver_findings(snapshot: Snapshot, build: Build | None, cuda: Version) -> I
             yield replace(stray, severity="error")
             return
         yield stray
+    if driver.hidden:
+        yield _hidden_driver(driver.hidden)
     if driver.state == "missing":
         yield missing_driver(snapshot.os)
         return
@@ -89,6 +93,17 @@ def driver_findings(snapshot: Snapshot, build: Build | None, cuda: Version) -> I
         yield system.COULD_NOT_CHECK(what=Text(N_("the driver's version")))
 
 
+def _hidden_driver(hidden: HiddenDriver) -> Finding:
+    evidence = (
+        Text(N_("This file would load: {path}"), path=hidden.hidden_by),
+        Text(N_("This one offers the card: {path}"), path=hidden.path),
+    )
+    folder = posixpath.dirname(hidden.hidden_by)
+    if hidden.better_variable is None:
+        return hardware.DRIVER_HIDDEN_BY_SYSTEM(*evidence, folder=folder, value=hidden.path)
+    return hardware.DRIVER_HIDDEN(*evidence, folder=folder, value=hidden.better_variable)
+
+
 def _traces_of_card(snapshot: Snapshot) -> Iterator[Text]:
     """What shows that a PC with no card on its bus has had one."""
     for card in snapshot.cards:
@@ -101,7 +116,7 @@ def visibility_findings(snapshot: Snapshot) -> Iterator[Finding]:
     """Whether a variable hides the card, or other programs hold its memory."""
     environment = snapshot.environment
     value = visible_devices(snapshot, environment)
-    if value is not None and hides_every_card(value, len(snapshot.cards)):
+    if value is not None and hides_every_card(value, snapshot.cards):
         yield hardware.CARD_HIDDEN(f'CUDA_VISIBLE_DEVICES="{value}"')
     if value is None and _saved_card_is_gone(snapshot):  # the hook yields to a value that the user has set
         yield hardware.SAVED_CARD_GONE()
@@ -126,10 +141,7 @@ def _saved_card_is_gone(snapshot: Snapshot) -> bool:
     return all(card.uuid not in (None, hook.settings.card) for card in snapshot.cards)
 
 
-def hides_every_card(value: str, cards: int) -> bool:
-    """Whether this CUDA_VISIBLE_DEVICES leaves no card. CUDA stops at the first entry that names none."""
-    first = value.split(",")[0].strip()
-    if first.startswith(("GPU-", "MIG-")):
-        return False
-    index = parse(first)
-    return not index or index[0] >= max(cards, 1)
+def hides_every_card(value: str, cards: int | Sequence[Card]) -> bool:
+    """Whether this CUDA_VISIBLE_DEVICES leaves none of these cards. Given only their number, any UUID may be theirs."""
+    uuids = [None] * cards if isinstance(cards, int) else [card.uuid for card in cards]
+    return leaves_no_card(value, uuids or [None])

@@ -148,7 +148,7 @@ def _setting_findings(snapshot: Snapshot, environment: Environment, setting: Edi
         if environment.tensorflow:  # otherwise the other Python may well be the right one
             yield cause(setting.file, _other_python(setting), **values)
     devices = setting.visible_devices
-    if snapshot.cards and devices is not None and hides_every_card(devices, len(snapshot.cards)):
+    if snapshot.cards and devices is not None and hides_every_card(devices, snapshot.cards):
         cause = KERNEL_HIDES_CARD if setting.kernel else EDITOR_HIDES_CARD
         yield cause(setting.file, f'CUDA_VISIBLE_DEVICES="{devices}"', **values)
 

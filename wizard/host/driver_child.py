@@ -124,10 +124,13 @@ def ask_nvml() -> dict[str, Any]:
 def nvml_reading(nvml: Any, handle: Any) -> dict[str, Any]:
     """What a card's sensors show now. Whatever the driver does not report is None."""
     temperature = attempt(lambda: nvml.nvmlDeviceGetTemperatureV(handle, nvml.NVML_TEMPERATURE_GPU))
+    # Version 1 counts the driver's own reserve as used, and nvidia-smi does not. Drivers before 510 have only that.
+    memory = attempt(lambda: nvml.nvmlDeviceGetMemoryInfo(handle, version=nvml.nvmlMemory_v2))
+    memory = memory or attempt(lambda: nvml.nvmlDeviceGetMemoryInfo(handle))
     return {
         "bus_id": nvml_bus_id(nvml, handle),
         "load": attempt(lambda: nvml.nvmlDeviceGetUtilizationRates(handle).gpu),
-        "memory_used": attempt(lambda: nvml.nvmlDeviceGetMemoryInfo(handle).used),
+        "memory_used": memory.used if memory else None,
         "temperature": temperature or attempt(lambda: nvml.nvmlDeviceGetTemperature(handle, nvml.NVML_TEMPERATURE_GPU)),
         "on_battery": attempt(lambda: nvml.nvmlDeviceGetPowerSource(handle) == nvml.NVML_POWER_SOURCE_BATTERY),
         # The older name, which every driver has.

@@ -125,9 +125,14 @@ def _card_findings(snapshot: Snapshot, plan: Way, project: str) -> list[Finding]
     is_too_new = card_problem(build, capability) is hardware.CARD_TOO_NEW or needs_jit(build, capability)
     if not plan.gpu and is_too_new and build.cuda < _FIRST_CUDA_FOR_RTX_30:
         return [causes.WRONG_NUMBERS(**values, cuda=show(build.cuda))]
-    found = list(card_findings(build.os, name, [capability], build))
+    found = [_before_setup(each) for each in card_findings(build.os, name, [capability], build)]
     if not plan.gpu and not any(each.severity == "error" for each in found):
         found.append(causes.PROCESSOR_ONLY(**values))
     if plan.gpu and build.cuda < (10, 0) and capability > _NEWEST_CARD_FOR_CUDA_9:
         found.append(causes.NEWER_THAN_CUDA_9(**values))
     return found
+
+
+def _before_setup(finding: Finding) -> Finding:
+    """The finding without its command for the live test, which would test a Python other than the planned one."""
+    return replace(finding, cure=()) if finding.cure == hardware.CARD_NEEDS_JIT.cure else finding

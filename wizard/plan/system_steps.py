@@ -7,7 +7,9 @@ from wizard.diagnose.cards import main_capability, main_card
 from wizard.diagnose.causes import hardware, system
 from wizard.diagnose.driver import driver_findings, hides_every_card, visible_devices
 from wizard.diagnose.environment import lacking_vc_runtime, outdated_vc_runtime
+from wizard.diagnose.findings import Finding
 from wizard.i18n import N_, Text
+from wizard.plan.advice.shells import set_variable
 from wizard.plan.model import Instruction, Step, Target
 from wizard.plan.quoting import EDIT_VARIABLES
 from wizard.snapshot import Snapshot
@@ -27,6 +29,8 @@ def driver_step(snapshot: Snapshot, target: Target) -> Step | None:
     if problem.cause is hardware.CARD_SWITCHED_OFF:
         title = N_("Switch the graphics card on")
         return Step("driver", name, Text(title), problem.title, tuple(map(Instruction, problem.fixes)))
+    if problem.has_code("driver-hidden"):
+        return Step("driver", name, Text(N_("Get the driver running")), problem.title, _uncovering(problem))
     if problem.cause in _CURED_WITHOUT_A_DOWNLOAD:
         instructions = tuple(map(Instruction, problem.fixes))
         return Step("driver", name, Text(N_("Get the driver running")), problem.title, instructions)
@@ -34,6 +38,16 @@ def driver_step(snapshot: Snapshot, target: Target) -> Step | None:
     why = _WHY_DRIVER if snapshot.driver.state == "missing" else problem.title
     instructions = (*_driver_instructions(snapshot, target), _RESTART)
     return Step("driver", name, Text(title), why, instructions, size_of("driver"), admin=True, permanent=True)
+
+
+def _uncovering(problem: Finding) -> tuple[Instruction, ...]:
+    """The instructions for a hidden driver. A variable reaches the wizard only from the terminal that starts it."""
+    now, for_good = problem.fixes
+    return (
+        Instruction(now, command=set_variable("bash", *problem.cure[0].arguments)),
+        Instruction(Text(N_("Then start the wizard again, from the same terminal."))),
+        Instruction(for_good),
+    )
 
 
 def _driver_instructions(snapshot: Snapshot, target: Target) -> list[Instruction]:
@@ -63,7 +77,7 @@ def _driver_instructions(snapshot: Snapshot, target: Target) -> list[Instruction
 def unhide_step(snapshot: Snapshot, target: Target) -> Step | None:
     """The step that removes a CUDA_VISIBLE_DEVICES that hides every card, from wherever it is set."""
     value = visible_devices(snapshot, target.environment(snapshot))
-    if value is None or not hides_every_card(value, len(snapshot.cards)):
+    if value is None or not hides_every_card(value, snapshot.cards):
         return None
     if value != snapshot.system.variables.get("CUDA_VISIBLE_DEVICES"):
         remove = Instruction(

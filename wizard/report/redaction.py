@@ -199,7 +199,8 @@ class Redactor:
     def _card(self, match: re.Match[str]) -> str:
         """The placeholder for a card's UUID. Each card has its own, since a rule compares them."""
         uuid = re.sub(WRAP, "", match["private"]).lower()
-        number = self._cards.setdefault(uuid, len(self._cards) + 1)
+        start = uuid.partition("-")[0]  # CUDA_VISIBLE_DEVICES may give no more than that
+        number = self._cards.setdefault(start, len(self._cards) + 1)
         return "<uuid>" if number == 1 else f"<uuid-{number}>"
 
     def _server(self, match: re.Match[str]) -> str:

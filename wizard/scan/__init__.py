@@ -10,6 +10,7 @@ from wizard.scan import gpu
 from wizard.scan.disk import Disk
 from wizard.scan.editors import probe_editors
 from wizard.scan.environments import identity, most_likely, prefix_of, read_environment
+from wizard.scan.hidden_driver import probe_hidden_driver
 from wizard.scan.interpreters import active_prefixes, chosen_interpreter, find_interpreters
 from wizard.scan.libraries import probe_libraries
 from wizard.scan.library_loads import probe_loads, probe_system_loads
@@ -69,6 +70,11 @@ def scan(host: Host, python: str | None = None, time_limit: float = TIME_LIMIT, 
     cards = gpu.merge_cards(pci(), nvml_answer, cuda_answer, disk.windows)
     driver_version = installed_driver()
     driver = gpu.judge_driver(nvml_answer, cuda_answer, driver_version)
+    if not disk.windows and driver.state not in ("ok", "unknown"):
+        uncovered = probes.start("driver", lambda: probe_hidden_driver(disk, child_limit), None, "libcuda.so.1")()
+        if uncovered:
+            cards = gpu.merge_cards(pci(), uncovered.nvml, uncovered.cuda, disk.windows)
+            driver = uncovered.driver(driver_version)
     if disk.windows and not cards:
         cards = probes.start("cards", lambda: gpu.probe_remembered(host), (), "remembered")()
         driver = gpu.with_no_card(driver, driver_version)

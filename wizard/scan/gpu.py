@@ -53,10 +53,10 @@ def _cards_among(devices: list[PciDevice]) -> tuple[Card, ...]:
     return tuple(cards)
 
 
-def probe_cuda(disk: Disk, timeout: float) -> Answer:
+def probe_cuda(disk: Disk, timeout: float, variables: dict[str, str] | None = None) -> Answer:
     """Ask the CUDA driver, with every card visible, so that a hidden card is not taken for a broken driver."""
     environ = {name: value for name, value in disk.environ.items() if name != "CUDA_VISIBLE_DEVICES"}
-    return disk.host.ask_driver("cuda", environ, timeout)
+    return disk.host.ask_driver("cuda", environ | (variables or {}), timeout)
 
 
 def probe_installed_driver(disk: Disk) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from posixpath import normpath
 from typing import Literal
@@ -16,7 +16,7 @@ from wizard.snapshot import Environment, Load, Role
 # Any other import is the system's own. Judging those would take the whole of the system's loader.
 _JUDGED_IMPORT = re.compile(r"(lib)?(cublas|cudart|cudnn|cufft|curand|cusolver|cusparse|nvjitlink|zlibwapi)", re.I)
 _OPENED_AT_RUN_TIME = ("libcupti", "libnvrtc")
-_LINUX_DEFAULT_FOLDERS = (
+LINUX_DEFAULT_FOLDERS = (
     "/lib/x86_64-linux-gnu",
     "/usr/lib/x86_64-linux-gnu",
     "/lib64",
@@ -137,7 +137,7 @@ class LinuxLoader(Loader):
         self._program = environment.base_python if environment else None
         self._tensorflow = _framework(disk, environment)
         self._variable = disk.tidy_path(environ, "LD_LIBRARY_PATH")
-        self._system = [*cache_folders, *_LINUX_DEFAULT_FOLDERS]
+        self._system = [*cache_folders, *LINUX_DEFAULT_FOLDERS]
         self._orders: dict[str | None, list[str]] = {}
 
     def folders(self, asked_by: str | None = None) -> Sequence[str]:
@@ -165,17 +165,25 @@ class LinuxLoader(Loader):
 
 def probe_linker_cache(disk: Disk, timeout: float) -> tuple[str, ...]:
     """The folders whose NVIDIA libraries ldconfig has registered, in its order."""
+    folders = (
+        disk.path.dirname(path)
+        for name, path in registered_libraries(disk, timeout)
+        if _JUDGED_IMPORT.match(name) or name.startswith(_OPENED_AT_RUN_TIME)
+    )
+    return tuple(disk.unique(folders))
+
+
+def registered_libraries(disk: Disk, timeout: float) -> Iterator[tuple[str, str]]:
+    """The name and the path of each library in ldconfig's cache, in its order."""
     if disk.windows:
-        return ()
+        return
     ldconfig = disk.find("/sbin", "ldconfig") or disk.find("/usr/sbin", "ldconfig")
     if ldconfig is None:
-        return ()
-    folders = []
+        return
     for line in disk.host.output_of([ldconfig, "-p"], {"LC_ALL": "C"}, timeout):
-        name, _arrow, path = line.strip().partition(" => ")
-        if path and (_JUDGED_IMPORT.match(name) or name.startswith(_OPENED_AT_RUN_TIME)):
-            folders.append(disk.path.dirname(path))
-    return tuple(disk.unique(folders))
+        description, _arrow, path = line.strip().partition(" => ")
+        if path:
+            yield description.partition(" ")[0], path
 
 
 def _framework(disk: Disk, environment: Environment | None) -> str | None:

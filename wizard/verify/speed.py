@@ -55,6 +55,8 @@ def judgement(state: Verification) -> list[Text]:
     """Whether the speed is normal for this card and, where it is far too slow, the reasons that NVML showed."""
     if state.speed is None:
         return []
+    if state.speed == "normal" and "other-program" in state.limits:
+        return [Text(N_("Another program was using the card, so these figures are off. Close it and test again."))]
     if state.speed == "normal":
         return [Text(N_("That is a normal speed for this card."))]
     reasons = [_REASONS[limit] for limit in state.limits] or [N_("The driver shows no reason. Test again later.")]

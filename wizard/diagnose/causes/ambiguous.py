@@ -49,6 +49,31 @@ NO_DRIVER_LIBRARY = Cause(
     libraries.CUDA_ABSENT.fixes[-1],
     cure=(cures.driver(),),
 )
+STUB_DRIVER = Cause(
+    "driver-missing",
+    "error",
+    N_("The program loaded CUDA's stub, an empty stand-in for the NVIDIA driver."),
+    N_("Run nvidia-smi. If it shows your card, take the folder named stubs out of LD_LIBRARY_PATH."),
+    _CONTAINER,
+    N_("If nvidia-smi fails too, install the NVIDIA driver first."),
+    cure=(cures.typed("nvidia-smi"), cures.wizard("check")),
+)
+DRIVER_FILES_DIFFER = Cause(
+    "driver-mismatch",
+    "error",
+    hardware.DRIVER_MISMATCH.title,
+    hardware.DRIVER_MISMATCH.fixes[0],
+    N_("If nvidia-smi works, the driver is fine. Take the folder named compat out of LD_LIBRARY_PATH."),
+    hardware.DRIVER_MISMATCH.fixes[1],
+)
+BAD_CARD_LIST = Cause(
+    "gpu-hidden",
+    "error",
+    N_("CUDA refuses the list of cards in CUDA_VISIBLE_DEVICES. Most often it names a card twice."),
+    NO_DEVICE.fixes[0],
+    _RESTART,
+    cure=(cures.unhide(),),
+)
 NO_DRIVER_IN_CONTAINER = Cause(
     "driver-missing", "error", NO_DRIVER_LIBRARY.title, _CONTAINER, *hardware.DRIVER_MISSING.fixes
 )

@@ -293,6 +293,25 @@ DRIVER_MISMATCH = Cause(
     N_("Restart the PC: this is usual after an update."),
     N_("If it stays, install the driver again."),
 )
+DRIVER_HIDDEN = Cause(
+    "driver-hidden",
+    "error",
+    N_("The NVIDIA driver works, but programs load the wrong copy of its library."),
+    N_("Take the folder {folder} out of LD_LIBRARY_PATH. The driver itself needs no change."),
+    N_("To make that last, delete the line that adds the folder in ~/.bashrc, ~/.profile or your Dockerfile."),
+    cure=(cures.variable("LD_LIBRARY_PATH", "{value}"),),
+)
+DRIVER_HIDDEN_BY_SYSTEM = Cause(
+    "driver-hidden",
+    "error",
+    DRIVER_HIDDEN.title,
+    N_("Have the driver's own library loaded first. The driver itself needs no change."),
+    N_(
+        "To make that last, take {folder} out of the files in /etc/ld.so.conf.d, or delete the wrong copy if you put "
+        "it there. Then run sudo ldconfig."
+    ),
+    cure=(cures.variable("LD_PRELOAD", "{value}"),),
+)
 DRIVER_INCOMPLETE = Cause(
     "driver-mismatch",
     "error",

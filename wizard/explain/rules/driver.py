@@ -55,6 +55,11 @@ _AT_WORK = (
 )
 
 
+def _by_number(error: str) -> tuple[str, ...]:
+    """How TensorFlow prints an error of cuInit whose name it could not get from the driver."""
+    return f"cuInit: … UNKNOWN ERROR ({error})", f"cuInit: CUresult({error})"
+
+
 def _versions_differ(seen: RuleInput) -> Finding | None:
     """The driver's library and its kernel module are of different versions."""
     library = parse(seen.values["version"])[:2]
@@ -139,9 +144,16 @@ RULES = (
         needs=("cuInit () from /usr/lib/wsl/",),
     ),
     LogRule(
+        ambiguous.STUB_DRIVER,
+        "CUDA_ERROR_STUB_LIBRARY",
+        "CUDA driver is a stub library",
+        *_by_number("34"),
+        fatal=False,
+        until_gpu_works=True,
+    ),
+    LogRule(
         ambiguous.NO_DRIVER_LIBRARY,
-        "cuInit: … UNKNOWN ERROR ({303|34|-1})",
-        "cuInit: CUresult({303|34|-1})",
+        *_by_number("{303|-1}"),
         fatal=False,
         until_gpu_works=True,
     ),
@@ -149,8 +161,6 @@ RULES = (
         hardware.DRIVER_MISSING,
         "Command 'nvidia-smi' not found",
         "No such file or directory: 'nvidia-smi'",
-        "CUDA_ERROR_STUB_LIBRARY",
-        "CUDA driver is a stub library",
         "Found no NVIDIA driver on your system",
         "NVML Shared Library Not Found",
         "NVMLError_{LibraryNotFound|DriverNotLoaded}",
@@ -177,15 +187,21 @@ RULES = (
     ),
     LogRule(
         hardware.DRIVER_MISMATCH,
+        "Driver/library version mismatch",
+        "NVRM: API mismatch",
+        "libnvidia-fatbinaryloader.so.{version}: cannot open",
+        fatal=False,
+    ),
+    # These speak only of libcuda, of which CUDA's compat package brings a second copy.
+    LogRule(
+        ambiguous.DRIVER_FILES_DIFFER,
         "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH",
         "CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE",
         "does not match DSO version",
-        "Driver/library version mismatch",
         "unsupported display driver / cuda driver combination",
         "forward compatibility was attempted on non supported HW",
         "cudaGetDeviceCount returned 80{3|4}",
-        "NVRM: API mismatch",
-        "libnvidia-fatbinaryloader.so.{version}: cannot open",
+        *_by_number("80{3|4}"),
         fatal=False,
     ),
     LogRule(
@@ -230,8 +246,16 @@ RULES = (
         until_gpu_works=True,
     ),
     LogRule(
+        ambiguous.BAD_CARD_LIST,
+        "cuInit: …CUDA_ERROR_INVALID_DEVICE",
+        *_by_number("101"),
+        fatal=False,
+        until_gpu_works=True,
+    ),
+    LogRule(
         ambiguous.NO_DEVICE,
         "CUDA_ERROR_NO_DEVICE",
+        *_by_number("100"),
         "cudaErrorNoDevice",
         "no CUDA-capable device is detected",
         fatal=False,
@@ -240,7 +264,8 @@ RULES = (
     ),
     LogRule(
         ambiguous.CUDA_WILL_NOT_START,
-        "cuInit: …{CUDA_ERROR_UNKNOWN|UNKNOWN ERROR (999)}",
+        "cuInit: …CUDA_ERROR_UNKNOWN",
+        *_by_number("999"),
         fatal=False,
         until_gpu_works=True,
         follows=_WHY_NO_CARD,

@@ -1,5 +1,6 @@
 """The real host: processes, binaries, and the driver's libraries through the doubles."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import sys
 import psutil
 import pytest
 
+from scripts.checkout import ROOT
 from wizard.host import local_host
 from wizard.host.elf import read_elf
 from wizard.scan import scan
@@ -90,3 +92,18 @@ class TestDriver:
         qtbot.waitUntil(sensors.poll, timeout=30_000)
         sensors.stop()
         assert (sensors.load, sensors.temperature) == (92, 62)
+
+
+@linux_only
+def test_the_printed_command_uncovers_a_driver_behind_a_stub(doubles_folder, tmp_path, monkeypatch, wizard_json):
+    stubs = tmp_path / "my stubs"
+    stubs.mkdir()
+    (stubs / "stub.c").write_text("int cuInit() { return 34; } int cuDriverGetVersion() { return 34; }")
+    subprocess.run(["gcc", "-shared", "stub.c", "-o", "libcuda.so.1"], cwd=stubs, check=True)
+    monkeypatch.setenv("LD_LIBRARY_PATH", f"{stubs}:{doubles_folder}")
+    finding = wizard_json("check")[1]["findings"][0]
+    assert finding["code"] == "driver-hidden"
+    script = f'{finding["commands"][0]}; "$0" -m wizard check --json'
+    typed = subprocess.run(["bash", "-c", script, sys.executable], cwd=ROOT, capture_output=True, check=False)
+    driver = json.loads(typed.stdout)["driver"]
+    assert (driver["state"], driver["hidden"]) == ("ok", None)

@@ -8,6 +8,8 @@ from tests.fakes.h100 import ERRORS_BY_VALUE, RECORDED, with_h100
 from tests.helpers import errors_of, findings_of, words
 from wizard.diagnose.causes import hardware
 from wizard.diagnose.rules import diagnose
+from wizard.explain import explain
+from wizard.plan.routes import guided_routes
 from wizard.report.redaction import Identity, Redactor
 from wizard.scan import scan
 from wizard.verify.card_limits import peak_gflops
@@ -47,3 +49,17 @@ def test_a_redacted_report_still_tells_the_cards_uuid_from_another(value, expect
     pc.variables["CUDA_VISIBLE_DEVICES"] = value
     findings = diagnose(Redactor(Identity()).data(scan(pc)))
     assert [each.code for each in findings if each.severity == "error"] == expected
+
+
+@pytest.mark.parametrize("state", ["nvidia-uvm unreadable", "nvidiactl unreadable"])
+def test_a_driver_that_is_stuck_gets_a_restart_and_no_new_driver(state):
+    pc = with_h100(state)
+    from_log = explain("failed call to cuInit: CUDA_ERROR_UNKNOWN: unknown error").findings[0]
+    assert findings_of(pc)[0].fixes == from_log.fixes
+    step = guided_routes(scan(pc))[0].steps[0]
+    assert str(step.instructions[0].text).startswith("Restart the PC")
+    assert not step.permanent
+
+
+def test_a_driver_that_runs_and_lists_no_card_is_updated():
+    assert findings_of(with_h100("nvidia0 unreadable"))[0].cause is hardware.CARD_NOT_VISIBLE

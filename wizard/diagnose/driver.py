@@ -83,7 +83,10 @@ def driver_findings(snapshot: Snapshot, build: Build | None, cuda: Version) -> I
         yield hardware.DRIVER_NOT_LOADED(*evidence)
     elif driver.state == "mismatch":
         yield hardware.DRIVER_MISMATCH(*evidence)
-    elif driver.state in ("no-device", "failed"):
+    elif driver.state == "failed":
+        stuck = hardware.CUDA_WILL_NOT_START if snapshot.os == "linux" else hardware.CUDA_WILL_NOT_START_ON_WINDOWS
+        yield stuck(*evidence)
+    elif driver.state == "no-device":
         yield hardware.CARD_NOT_VISIBLE(*evidence)
     elif driver.nvml_works is False and build and build.needs_nvml:
         yield hardware.DRIVER_INCOMPLETE(*evidence, tensorflow=build.name)

@@ -33,7 +33,12 @@ def _by_number(entry: str, uuids: Sequence[str | None]) -> int | None:
 
 def _by_uuid(entry: str, uuids: Sequence[str | None]) -> int | None:
     """The card whose UUID starts like the entry."""
-    start = entry.rstrip().upper()
-    if not entry.startswith("GPU-") or start == "GPU-":
+    start = _digits(entry)
+    if not entry.startswith("GPU-") or not start:
         return None
-    return next((index for index, uuid in enumerate(uuids) if uuid and uuid.upper().startswith(start)), None)
+    return next((index for index, uuid in enumerate(uuids) if uuid and _digits(uuid).startswith(start)), None)
+
+
+def _digits(uuid: str) -> str:
+    """The part of a UUID that is compared. Dashes, letter case and whatever follows its 32 digits do not count."""
+    return uuid.removeprefix("GPU-").replace("-", "").rstrip().lower()[:32]

@@ -16,7 +16,13 @@ from wizard.snapshot import Snapshot
 
 _RESTART = Instruction(Text(N_("Restart the PC, then open the wizard again.")))
 _WHY_DRIVER = Text(N_("The driver is the program through which everything else reaches the card."))
-_CURED_WITHOUT_A_DOWNLOAD = (hardware.CARD_DISABLED, hardware.DRIVER_MISMATCH, hardware.LINUX_DRIVER_IN_WSL)
+_CURED_WITHOUT_A_DOWNLOAD = (
+    hardware.CARD_DISABLED,
+    hardware.DRIVER_MISMATCH,
+    hardware.LINUX_DRIVER_IN_WSL,
+    hardware.CUDA_WILL_NOT_START,
+    hardware.CUDA_WILL_NOT_START_ON_WINDOWS,
+)
 
 
 def driver_step(snapshot: Snapshot, target: Target) -> Step | None:

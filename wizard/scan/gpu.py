@@ -18,6 +18,7 @@ Answer = dict[str, Any]
 _NVML_NOT_LOADED = 9
 _NVML_NOT_FOUND = 12
 _NVML_MISMATCH = 18
+_NVML_UNKNOWN = 999
 _CUDA_STUB = 34
 _CUDA_NO_DEVICE = 100
 _CUDA_MISMATCHES = (803, 804)
@@ -131,6 +132,8 @@ def _driver_state(nvml_error: int | None, cuda: Answer | None) -> DriverState:
         return "ok" if cuda["cards"] else "no-device"
     if nvml_error == _NVML_NOT_LOADED:
         return "not-loaded"
+    if nvml_error == _NVML_UNKNOWN:  # the driver cannot be opened, which CUDA reports as having no card
+        return "failed"
     return "no-device" if cuda["error"] == _CUDA_NO_DEVICE else "failed"
 
 

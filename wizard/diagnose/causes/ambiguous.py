@@ -8,8 +8,8 @@ from wizard.i18n import N_
 
 _UPDATE_DRIVER, _LAPTOP = hardware.CARD_NOT_VISIBLE.fixes
 _CLOSE_OTHERS, _GROWTH = hardware.MEMORY_EXHAUSTED.fixes
-_CONTAINER = N_("In Docker, start the container with --gpus all. On a cluster or in Colab, ask for a GPU.")
-_RESTART = N_("Restart the PC: CUDA can stop working after sleep (suspend) or a driver update.")
+_CONTAINER = hardware.PASS_CARD_TO_CONTAINER
+_RESTART = hardware.CUDA_WILL_NOT_START.fixes[0]
 
 NO_DEVICE = Cause(
     "no-gpu-visible",
@@ -22,16 +22,7 @@ NO_DEVICE = Cause(
     _LAPTOP,
     cure=(cures.unhide(),),
 )
-CUDA_WILL_NOT_START = Cause(
-    "no-gpu-visible",
-    "error",
-    N_("CUDA could not start. Most often the PC has been asleep, or the driver was updated."),
-    _RESTART,
-    N_("On Linux, this is quicker: close what uses the card, then run sudo rmmod nvidia_uvm; sudo modprobe nvidia_uvm"),
-    N_("If it fails straight after a restart on Linux, install the package nvidia-modprobe."),
-    _UPDATE_DRIVER,
-    _CONTAINER,
-)
+CUDA_WILL_NOT_START = hardware.CUDA_WILL_NOT_START
 CUDA_AFTER_FORK = Cause(
     "no-gpu-visible",
     "error",

@@ -9,6 +9,8 @@ _USE_CPU = N_("TensorFlow still works on the processor, only more slowly.")
 _LIVE_TEST = N_("Run the live test: it shows whether the card really computes.")
 _NEWER_TENSORFLOW = N_("Use a newer TensorFlow and its CUDA. On Windows, releases after 2.10 need WSL2.")
 CHECK_THIS_PC = N_("Let the wizard check the PC where this happened: that shows what the log cannot.")
+PASS_CARD_TO_CONTAINER = N_("In Docker, start the container with --gpus all. On a cluster or in Colab, ask for a GPU.")
+_RESTART = N_("Restart the PC: CUDA can stop working after sleep (suspend) or a driver update.")
 _DRIVER = (cures.driver(),)
 _BEST_RELEASE = (cures.release(),)
 _TEST = (cures.wizard("verify"),)
@@ -169,6 +171,17 @@ CARD_NOT_VISIBLE = Cause(
     N_("On a laptop, plug in the charger and turn off any mode that disables the NVIDIA card."),
     cure=_DRIVER,
 )
+CUDA_WILL_NOT_START = Cause(
+    "no-gpu-visible",
+    "error",
+    N_("CUDA could not start. Most often the PC has been asleep, or the driver was updated."),
+    _RESTART,
+    N_("On Linux, this is quicker: close what uses the card, then run sudo rmmod nvidia_uvm; sudo modprobe nvidia_uvm"),
+    N_("If it fails straight after a restart on Linux, install the package nvidia-modprobe."),
+    _UPDATE_DRIVER,
+    PASS_CARD_TO_CONTAINER,
+)
+CUDA_WILL_NOT_START_ON_WINDOWS = Cause("no-gpu-visible", "error", CUDA_WILL_NOT_START.title, _RESTART, _UPDATE_DRIVER)
 GPU_NOT_LISTED = Cause(
     "no-gpu-visible",
     "error",

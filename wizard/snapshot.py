@@ -263,6 +263,8 @@ class Project:
     cython_sources: tuple[CythonSource, ...] = ()
     uses: tuple[ProjectLimit, ...] = ()
     """What its code and models need, where a narrower pin keeps that out of `limits`."""
+    lfs_pointer: str = ""
+    """A file that only points to a large one, which Git LFS has not downloaded."""
 
 
 @dataclass(frozen=True)

@@ -158,6 +158,32 @@ _NO_DISPLAY = (
     "pygame.error: No available video device",
     "NoSuchDisplayException: Cannot connect to",
 )
+OF_A_BAD_FILE: dict[str, tuple[str, ...]] = {
+    N_(
+        "The file that the program reads is cut short. Delete it, and download or save it again. "
+        "Keras keeps its own downloads in the folder .keras, in your home folder."
+    ): (
+        "open file (truncated file: eof",
+        "EOFError: Compressed file ended before the end-of-stream marker",
+        "UnpicklingError: pickle data was truncated",
+    ),
+    N_(
+        "The file that the program reads is not what its name says. Look at its size. Under 1 kB, it is only a pointer "
+        "from Git LFS: run git lfs pull, or download it from its own page on GitHub. Otherwise download it again."
+    ): (
+        "open file (file signature not found)",
+        "UnpicklingError: invalid load key, '{v|<}'",
+        "UnpicklingError: Failed to interpret file",
+        "BadZipFile: File is not a zip file",
+        "DecodeError: Error parsing message with type 'tensorflow.GraphDef'",
+        "The model is not a valid Flatbuffer buffer",
+    ),
+    N_(
+        "Keras says this for a file that is missing, and also for one that it cannot read. Check the path first. "
+        "If the file is there and TensorFlow 2.12 or earlier saved it, change its ending from .keras to .h5. "
+        "Otherwise download or save it again."
+    ): ("Please ensure the file is an accessible `.keras` zip file",),
+}
 OF_THE_PROGRAM = N_("It comes from the program, its data or another package. Start with the marked line.")
 OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     N_("The download failed. Check the internet connection and any proxy, then try again."): OFFLINE,
@@ -229,6 +255,7 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         'Indent the lines that start the work under this one: if __name__ == "__main__":'
     ): _NO_MAIN_GUARD,
     N_("wget or unzip is not installed. On Ubuntu, run: sudo apt install wget unzip"): _NOT_IN_UBUNTU,
+    **OF_A_BAD_FILE,
     N_("plot_model needs pydot and the program Graphviz. Install both, or remove that line."): _NO_GRAPHVIZ,
     N_(
         "The program was written for another version of that package. "
@@ -293,6 +320,7 @@ IN_ANY_RELEASE = (
     *_NOT_UTF_8,
     *_ONLY_IN_LINUX,
     *_NO_MAIN_GUARD,
+    *(phrase for phrases in OF_A_BAD_FILE.values() for phrase in phrases),
 )
 """Errors of files, the network and drawing, and others for which another release is not the cure."""
 WITH_ANY_CARD = ("{ModuleNotFound|FileNotFound|Permission|Syntax|Indentation}Error",)
@@ -321,7 +349,9 @@ CRASHES = (
     "Windows fatal exception",
 )
 """The program ended, and not for a mistake in its own code."""
+WHEEL_NOT_SUPPORTED = ".whl is not a supported wheel on this platform"
 UNEXPLAINED_FAILURES = (
+    WHEEL_NOT_SUPPORTED,
     "ERROR: Invalid requirement:",
     *MAYBE_SET_UP,
     *CRASHES,

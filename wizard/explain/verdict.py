@@ -26,6 +26,7 @@ from wizard.explain.noise import (
     PYTHON_ERRORS,
     TRACEBACK,
     UNEXPLAINED_FAILURES,
+    WHEEL_NOT_SUPPORTED,
     WITH_ANY_CARD,
 )
 from wizard.explain.ranking import Hit
@@ -51,6 +52,13 @@ _PIN_OF_ANOTHER_PYTHON = Text(
 )
 _LIST_REFUSED = Text(
     N_("pip stopped at a list of packages. If it is a TensorFlow project's, run this in its folder: {command}"),
+    command=_WHOLE_PROJECT,
+)
+PACKAGE_MAY_HAVE_CHANGED = Text(
+    N_(
+        "Start with the marked line. If this program worked for its author, a package has probably changed since. "
+        "To get the versions that it was written for, run this in its folder: {command}"
+    ),
     command=_WHOLE_PROJECT,
 )
 _RUN_THE_LIVE_TEST = Text(N_("Run the live test: it shows whether the card really computes."))
@@ -93,7 +101,7 @@ def _went_on(log: SearchedLog, error: Match) -> bool:
 
 
 def _advice_without_cause(log: SearchedLog) -> Text:
-    if log.find([PIN_NOT_FOUND]):
+    if log.find([PIN_NOT_FOUND, WHEEL_NOT_SUPPORTED]):
         return _PIN_OF_ANOTHER_PYTHON
     return _LIST_REFUSED if log.find(FROM_A_LIST) else Text(CHECK_THIS_PC)
 
@@ -144,11 +152,7 @@ def _doubt_about_versions(log: SearchedLog, failing_package: str | None) -> Text
     """The advice for an error that a program's bug and another version of a package raise alike."""
     if failing_package in (None, PROGRAM, *TENSORFLOW) and not log.find(OF_CHANGED_PACKAGE):
         return None
-    words = N_(
-        "Start with the marked line. If this program worked for its author, a package has probably changed since. "
-        "To get the versions that it was written for, run this in its folder: {command}"
-    )
-    return Text(words, command=_WHOLE_PROJECT)
+    return PACKAGE_MAY_HAVE_CHANGED
 
 
 def _missing_package(log: SearchedLog) -> Text | None:

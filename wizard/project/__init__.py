@@ -11,9 +11,10 @@ from packaging.specifiers import InvalidSpecifier
 from wizard.errors import InputError
 from wizard.i18n import _
 from wizard.project.following import read_above, read_imported, read_loaders
+from wizard.project.git_lfs import first_pointer
 from wizard.project.imports import main_module_of
 from wizard.project.kinds import PACKAGE_LISTS, kind_by_name
-from wizard.project.model import Evidence, Import, Needs, Place
+from wizard.project.model import Evidence, Import, Needs, Place, Unread
 from wizard.project.notes import Notes
 from wizard.project.options import weigh
 from wizard.project.pins import TENSORFLOW
@@ -96,6 +97,8 @@ def _read_folder(folder: str, local_only: bool) -> tuple[Reading, list[str]]:
     if listing.passed_over and not any(file.lower().endswith(CODE_ENDINGS) for file in listing.files):
         listing = list_files(folder, with_data=True)
     reading = Reading(folder, local_only)
+    if pointer := first_pointer(folder):
+        reading.unread.append(Unread(Place(pointer), "git-lfs"))
     reading.unread += listing.unread
     reading.read_all(listing.files)
     files = listing.files + read_loaders(reading, listing.passed_over)

@@ -12,7 +12,7 @@ Subject = Literal["tensorflow", "python"]
 Kind = Literal["asked", "pin", "companion", "code", "model", "optional", "hint"]
 """Where a piece of evidence comes from, the strongest first. docs/projects.md says what each covers."""
 SourceKind = Literal["index", "url", "local", "channel"]
-Problem = Literal["unreadable", "too-large", "malformed", "not-utf-8", "line", "missing", "too-many"]
+Problem = Literal["unreadable", "too-large", "malformed", "not-utf-8", "line", "missing", "too-many", "git-lfs"]
 _LOG_IN_ON_IMPORT = ("kaggle",)
 """Importing these reads the user's key, and fails where there is none."""
 

@@ -36,6 +36,7 @@ from wizard.project.notes import Include, Notes
 from wizard.project.python_2 import first_old_line
 from wizard.project.python_312 import FIRST_WITH_FREE_F_STRINGS, first_new_line
 from wizard.project.requirements import read_requirements
+from wizard.project.walk import is_online_only
 from wizard.versions import show
 
 MOST_BYTES = 5 * 10**6
@@ -85,7 +86,6 @@ _MODEL_READERS: dict[FileKind, Callable[[Notes, str], None]] = {
     "saved-model": saved_models.read_saved_model,
     "pickle": pickles.read_pickle,
 }
-_ONLINE_ONLY = 0x400000 | 0x1000  # FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS and FILE_ATTRIBUTE_OFFLINE, as OneDrive sets
 
 
 class _TooLarge(Exception):
@@ -183,7 +183,7 @@ class Reading:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise ValueError(file)
-        if self._local_only and getattr(status, "st_file_attributes", 0) & _ONLINE_ONLY:
+        if self._local_only and is_online_only(status):
             raise OSError(None, _("It is kept online only."), path)
         if status.st_size > most_bytes:
             raise _TooLarge(f"{status.st_size / 10**6:.0f}")

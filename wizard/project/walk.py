@@ -18,6 +18,7 @@ _NEVER_ENTERED = re.compile(
 )
 _DATA_NAME = re.compile(r"(.*[-_ ])?(data|datasets?|images?|imgs?|videos?|audio|annotations|labels|logs)", re.I)
 _ENVIRONMENT_SIGNS = {"pyvenv.cfg", "conda-meta"}
+_ONLINE_ONLY = 0x400000 | 0x1000  # FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS and FILE_ATTRIBUTE_OFFLINE, as OneDrive sets
 
 
 @dataclass
@@ -64,6 +65,11 @@ def list_files(root: str, with_data: bool = False) -> Listing:
             elif not _NEVER_ENTERED.fullmatch(entry.name):
                 waiting.append(f"{folder}{entry.name}/")
     return listing
+
+
+def is_online_only(status: os.stat_result) -> bool:
+    """Whether reading this file would download it."""
+    return bool(getattr(status, "st_file_attributes", 0) & _ONLINE_ONLY)
 
 
 def _entries(path: str, is_root: bool, with_data: bool) -> list[os.DirEntry[str]]:

@@ -12,6 +12,10 @@ _PROBLEMS: dict[Problem, str] = {
     "line": N_("{place} is not a package or version that the wizard understands."),
     "missing": N_("{place} names the file {detail}, which is not there."),
     "too-many": N_("There are too many files, so reading stopped at {place}. Choose the folder that holds the code."),
+    "git-lfs": N_(
+        "{place} is only a pointer: the project's large files have not been downloaded. In a cloned folder, install "
+        "Git LFS and run git lfs pull. Otherwise download each from its own page on GitHub, and put it in its place."
+    ),
 }
 
 

@@ -12,10 +12,13 @@ from wizard.diagnose.rules import diagnose
 from wizard.diagnose.surroundings import WRONG_FOR_PROJECT
 from wizard.explain import explain, findings_in_log
 from wizard.explain.explanation import Explanation
-from wizard.explain.noise import OF_THE_PROGRAM
+from wizard.explain.noise import OF_A_BAD_FILE, OF_THE_PROGRAM
 from wizard.explain.text.cleaning import cleaned
+from wizard.explain.verdict import PACKAGE_MAY_HAVE_CHANGED
 from wizard.explain.with_scan import causes_on_this_pc
 from wizard.i18n import N_, Text
+from wizard.project.model import Place, Unread
+from wizard.project.wording import unread_words
 from wizard.run.age import age_finding, with_earlier_release
 from wizard.run.last_error import without_ignored_errors
 from wizard.run.other_packages import package_finding, with_all_that_is_lacking
@@ -94,9 +97,12 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
             return Trouble(tuple(blocking))
         if outcome.exit_code in _ILLEGAL_INSTRUCTION and snapshot.system.avx is not True:
             return Trouble((system.NO_AVX(),))
+    pointer = _note_on_pointer(explanation, snapshot)
     for find in (package_finding, uncompiled_finding, age_finding):
         if finding := find(output, snapshot):
-            return Trouble((finding,))
+            return Trouble((finding,), pointer)
+    if pointer:
+        return Trouble(note=pointer)
     if explanation.verdict == "unrelated":
         return Trouble(note=_note_on_own_error(explanation))
     # An abort on the card often prints nothing of use, and then the scan's errors are the best lead.
@@ -111,6 +117,16 @@ def _past_dead_end(findings: tuple[Finding, ...], snapshot: Snapshot) -> Trouble
     if first.cure != WRONG_FOR_PROJECT.cure or not project_of(snapshot.environment):
         return Trouble(findings)
     return Trouble((with_earlier_release(first, snapshot), *others))
+
+
+def _note_on_pointer(explanation: Explanation, snapshot: Snapshot) -> Text | None:
+    """Name a large file that was never downloaded, where the error may come from reading one."""
+    if not (snapshot.project and snapshot.project.lfs_pointer):
+        return None
+    if explanation.advice not in (*map(Text, OF_A_BAD_FILE), Text(OF_THE_PROGRAM), PACKAGE_MAY_HAVE_CHANGED):
+        return None
+    pointer = unread_words(Unread(Place(snapshot.project.lfs_pointer), "git-lfs"))
+    return Text(N_("The program may have failed on a file that is not really there. {pointer}"), pointer=pointer)
 
 
 def _note_on_own_error(explanation: Explanation) -> Text:

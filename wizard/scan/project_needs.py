@@ -56,6 +56,7 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
         python_2=needs.python_2.file if needs.python_2 and "/" not in needs.python_2.file else "",
         cython_sources=tuple(each for each in sources if each.build_script),
         uses=tuple(uses),
+        lfs_pointer=next((each.place.file for each in needs.unread if each.problem == "git-lfs"), ""),
     )
 
 

@@ -20,6 +20,12 @@ def output_of(*command, **options):
     ("log", "words"),
     [
         (UNKNOWN.format("CUDA_VISIBLE_DEVICES"), "leave it out"),
+        ("ERROR: No matching distribution found for pickle\n", "pickle comes with Python"),
+        (
+            "ERROR: Could not install packages due to an EnvironmentError: [Errno 2] "
+            r"No such file or directory: 'C:\\ci\\absl-py_1615411229697\\work'",
+            "pip freeze in conda",
+        ),
         ("CategoryInfo : ObjectNotFound: (PYTHONPATH=.:String) [], CommandNot", '$env:PYTHONPATH="VALUE"'),
         ("CategoryInfo : ObjectNotFound: (CUDA_VISIBLE_D\nEVICES=0:String) [], CommandNot", "leave it out"),
         ("C:\\a> PYTHONPATH=src python a.py\n" + UNKNOWN.format("PYTHONPATH"), 'set "PYTHONPATH=src"'),

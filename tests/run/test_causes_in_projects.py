@@ -140,18 +140,18 @@ def test_the_projects_own_environment_is_not_sent_to_set_itself_up_again(made_fo
 
 
 @pytest.mark.parametrize(
-    ("error", "is_named"),
+    ("output", "is_named"),
     [
-        ("OSError: Unable to synchronously open file (file signature not found)", True),
-        ("KeyError: 118", True),
-        ("ModuleNotFoundError: No module named 'yaml'", False),
+        (traceback("OSError: Unable to synchronously open file (file signature not found)"), True),
+        (traceback("KeyError: 118", "/env/lib/python3.11/site-packages/joblib/numpy_pickle.py"), True),
+        (traceback("ModuleNotFoundError: No module named 'yaml'", "train.py"), False),
         ("train.py: error: the following arguments are required: --data", False),
     ],
 )
-def test_a_file_that_git_lfs_never_downloaded_is_named_where_it_may_be_the_cause(tmp_path, error, is_named):
+def test_a_file_that_git_lfs_never_downloaded_is_named_where_it_may_be_the_cause(tmp_path, output, is_named):
     (tmp_path / "train.py").write_text("import tensorflow")
     (tmp_path / ".gitattributes").write_text("*.h5 filter=lfs")
     (tmp_path / "model.h5").write_text("version https://git-lfs.github.com/spec/v1\n")
     snapshot = on_2_15(probe_project(Disk(working_ubuntu()), str(tmp_path)))
-    trouble = answer(snapshot, traceback(error, "/env/lib/python3.11/site-packages/joblib/numpy_pickle.py"))
+    trouble = answer(snapshot, output)
     assert ("model.h5 is only a pointer" in str(trouble.note)) == is_named

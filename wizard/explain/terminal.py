@@ -1,6 +1,7 @@
 """A command from a tutorial that fails before any TensorFlow has started, and what to type instead."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -115,6 +116,10 @@ _BY_MESSAGE = {
         "project you seldom need a compiler. Run this in its folder: tf-gpu-wizard setup --project ."
     ): ("Microsoft Visual C++ {version} {or greater |}is required",),
     N_(
+        "The list of packages was written by pip freeze in conda, and names folders that only its author's PC had. "
+        "For a TensorFlow project, run this in its folder instead: tf-gpu-wizard setup --project ."
+    ): ("Could not install packages due to an {OS|Environment}Error: [Errno 2] No such file or directory: '…work'",),
+    N_(
         "Only Colab knows %tensorflow_version, so remove that line. "
         "If it asks for 1.x, run this in the notebook's folder: tf-gpu-wizard setup --tensorflow 1.15 --project ."
     ): ("Line magic function %tensorflow_version not found",),
@@ -124,6 +129,10 @@ _NOT_A_PACKAGE = ("No matching distribution found for {name}", "The '{name}' PyP
 _TYPED_NAME = re.compile(r"(?:found\s+for\s+|The ')(\w+)(?![\w.=<>~-])")
 _NAME_REACH = 4
 _OTHER_NAME = N_("{module} is the name that you import. The package is called {name}, so install that instead.")
+_PART_OF_PYTHON = N_(
+    "{module} comes with Python, so pip has nothing to install. Leave it out of the command or the list.\n"
+    "For a TensorFlow project, run this in its folder instead: tf-gpu-wizard setup --project ."
+)
 
 TERMINAL_PHRASES = (*_UNKNOWN_COMMAND, *(each for phrases in _BY_MESSAGE.values() for each in phrases), *_NOT_A_PACKAGE)
 
@@ -167,7 +176,11 @@ def _set_variable(command: str, typed: str) -> Text:
 def _package_of_module(message: str) -> Text | None:
     """Give the advice for an installer that was given a module's name, such as cv2."""
     typed = _TYPED_NAME.search(message)
-    package = package_with(typed[1]) if typed else None
-    if typed is None or package in (None, typed[1].lower().replace("_", "-")):
+    if typed is None:
+        return None
+    if typed[1] in sys.stdlib_module_names:
+        return Text(_PART_OF_PYTHON, module=typed[1])
+    package = package_with(typed[1])
+    if package in (None, typed[1].lower().replace("_", "-")):
         return None
     return Text(_OTHER_NAME, module=typed[1], name=package)

@@ -158,6 +158,11 @@ _NO_DISPLAY = (
     "pygame.error: No available video device",
     "NoSuchDisplayException: Cannot connect to",
 )
+_NO_OUTPUT_FOLDER = (
+    "create file (unable to open file: name = '…', errno = 2,",
+    "Cannot save file into a non-existent directory",
+    "Parent directory of … doesn't exist, can't save",
+)
 OF_A_BAD_FILE: dict[str, tuple[str, ...]] = {
     N_(
         "The file that the program reads is cut short. Delete it, and download or save it again. "
@@ -255,6 +260,10 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         'Indent the lines that start the work under this one: if __name__ == "__main__":'
     ): _NO_MAIN_GUARD,
     N_("wget or unzip is not installed. On Ubuntu, run: sudo apt install wget unzip"): _NOT_IN_UBUNTU,
+    N_(
+        "The program saves into a folder that is not there. A download from GitHub has no empty folders. "
+        "Create the folder that the error names, and run it again."
+    ): _NO_OUTPUT_FOLDER,
     **OF_A_BAD_FILE,
     N_("plot_model needs pydot and the program Graphviz. Install both, or remove that line."): _NO_GRAPHVIZ,
     N_(
@@ -320,6 +329,7 @@ IN_ANY_RELEASE = (
     *_NOT_UTF_8,
     *_ONLY_IN_LINUX,
     *_NO_MAIN_GUARD,
+    *_NO_OUTPUT_FOLDER,
     *(phrase for phrases in OF_A_BAD_FILE.values() for phrase in phrases),
 )
 """Errors of files, the network and drawing, and others for which another release is not the cure."""

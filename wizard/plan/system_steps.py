@@ -16,13 +16,7 @@ from wizard.snapshot import Snapshot
 
 _RESTART = Instruction(Text(N_("Restart the PC, then open the wizard again.")))
 _WHY_DRIVER = Text(N_("The driver is the program through which everything else reaches the card."))
-_CURED_WITHOUT_A_DOWNLOAD = (
-    hardware.CARD_DISABLED,
-    hardware.DRIVER_MISMATCH,
-    hardware.LINUX_DRIVER_IN_WSL,
-    hardware.CUDA_WILL_NOT_START,
-    hardware.CUDA_WILL_NOT_START_ON_WINDOWS,
-)
+_CURED_WITHOUT_A_DOWNLOAD = (hardware.CARD_DISABLED, hardware.DRIVER_MISMATCH, hardware.LINUX_DRIVER_IN_WSL)
 
 
 def driver_step(snapshot: Snapshot, target: Target) -> Step | None:
@@ -35,25 +29,27 @@ def driver_step(snapshot: Snapshot, target: Target) -> Step | None:
     if problem.cause is hardware.CARD_SWITCHED_OFF:
         title = N_("Switch the graphics card on")
         return Step("driver", name, Text(title), problem.title, tuple(map(Instruction, problem.fixes)))
-    if problem.has_code("driver-hidden"):
-        return Step("driver", name, Text(N_("Get the driver running")), problem.title, _uncovering(problem))
-    if problem.cause in _CURED_WITHOUT_A_DOWNLOAD:
-        instructions = tuple(map(Instruction, problem.fixes))
-        return Step("driver", name, Text(N_("Get the driver running")), problem.title, instructions)
+    if reviving := _reviving(problem):
+        return Step("driver", name, Text(N_("Get the driver running")), problem.title, reviving)
     title = N_("Install the NVIDIA driver") if snapshot.driver.state == "missing" else N_("Update the NVIDIA driver")
     why = _WHY_DRIVER if snapshot.driver.state == "missing" else problem.title
     instructions = (*_driver_instructions(snapshot, target), _RESTART)
     return Step("driver", name, Text(title), why, instructions, size_of("driver"), admin=True, permanent=True)
 
 
-def _uncovering(problem: Finding) -> tuple[Instruction, ...]:
-    """The instructions for a hidden driver. A variable reaches the wizard only from the terminal that starts it."""
-    now, for_good = problem.fixes
-    return (
-        Instruction(now, command=set_variable("bash", *problem.cure[0].arguments)),
-        Instruction(Text(N_("Then start the wizard again, from the same terminal."))),
-        Instruction(for_good),
-    )
+def _reviving(problem: Finding) -> tuple[Instruction, ...]:
+    """The instructions for a driver that needs no download; none for any other."""
+    if problem.has_code("driver-hidden"):
+        now, for_good = problem.fixes
+        return (
+            Instruction(now, command=set_variable("bash", *problem.cure[0].arguments)),
+            Instruction(Text(N_("Then start the wizard again, from the same terminal."))),
+            Instruction(for_good),
+        )
+    if problem.cause in (hardware.CUDA_WILL_NOT_START, hardware.CUDA_WILL_NOT_START_ON_WINDOWS):
+        # Its other fixes are alternatives, which a numbered list would turn into steps.
+        return Instruction(problem.fixes[0]), Instruction(Text(hardware.DRIVER_MISMATCH.fixes[-1]))
+    return tuple(map(Instruction, problem.fixes)) if problem.cause in _CURED_WITHOUT_A_DOWNLOAD else ()
 
 
 def _driver_instructions(snapshot: Snapshot, target: Target) -> list[Instruction]:

@@ -2,11 +2,13 @@
 
 import json
 import posixpath
+from dataclasses import replace
 
 import pytest
 
 from tests.fakes.h100 import ANSWERS, with_h100
-from tests.helpers import errors_of, findings_of, words
+from tests.helpers import codes, errors_of, findings_of, words
+from wizard.diagnose.rules import diagnose
 from wizard.host.base import Binary
 from wizard.plan.routes import guided_routes
 from wizard.scan import scan
@@ -73,3 +75,9 @@ def test_check_prints_the_command_and_its_snapshot_keeps_the_cause(cli, tmp_path
     saved = tmp_path / "snapshot.json"
     saved.write_text(printed, encoding="utf-8")
     assert "[driver-hidden]" in cli("check", "--from", saved)[1]
+
+
+def test_in_wsl_a_linux_driver_is_to_be_removed_and_not_overtaken():
+    snapshot = scan(hidden_by("compat"))
+    in_wsl = replace(snapshot, os="wsl", driver=replace(snapshot.driver, linux_driver=f"{WRONG}/libcuda.so.1"))
+    assert codes(diagnose(in_wsl)) == ["wsl-linux-driver"]

@@ -63,3 +63,9 @@ def test_a_driver_that_is_stuck_gets_a_restart_and_no_new_driver(state):
 
 def test_a_driver_that_runs_and_lists_no_card_is_updated():
     assert findings_of(with_h100("nvidia0 unreadable"))[0].cause is hardware.CARD_NOT_VISIBLE
+
+
+def test_a_plan_does_not_offer_to_test_the_python_that_is_there_now(cli):
+    findings = json.loads(cli("needs", "--json", "--tensorflow", "2.10", pc=with_h100())[1])["findings"]
+    (finding,) = [each for each in findings if each["code"] == "gpu-too-new"]
+    assert (finding["commands"], finding["wizard_command"]) == ([], None)

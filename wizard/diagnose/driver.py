@@ -70,7 +70,7 @@ def driver_findings(snapshot: Snapshot, build: Build | None, cuda: Version) -> I
         return
     if driver.linux_driver:
         stray = hardware.LINUX_DRIVER_IN_WSL(driver.linux_driver, *evidence)
-        if driver.state not in ("ok", "unknown"):
+        if driver.hidden or driver.state not in ("ok", "unknown"):
             yield replace(stray, severity="error")
             return
         yield stray
@@ -101,9 +101,9 @@ def _hidden_driver(hidden: HiddenDriver) -> Finding:
         Text(N_("This file would load: {path}"), path=hidden.hidden_by),
         Text(N_("This one offers the card: {path}"), path=hidden.path),
     )
-    folder = posixpath.dirname(hidden.hidden_by)
     if hidden.better_variable is None:
-        return hardware.DRIVER_HIDDEN_BY_SYSTEM(*evidence, folder=folder, value=hidden.path)
+        return hardware.DRIVER_HIDDEN_BY_SYSTEM(*evidence, value=hidden.path)
+    folder = posixpath.dirname(hidden.hidden_by)
     return hardware.DRIVER_HIDDEN(*evidence, folder=folder, value=hidden.better_variable)
 
 

@@ -320,8 +320,8 @@ DRIVER_HIDDEN_BY_SYSTEM = Cause(
     DRIVER_HIDDEN.title,
     N_("Have the driver's own library loaded first. The driver itself needs no change."),
     N_(
-        "To make that last, take {folder} out of the files in /etc/ld.so.conf.d, or delete the wrong copy if you put "
-        "it there. Then run sudo ldconfig."
+        "To make that last, delete the wrong copy if you put it there. If its folder is named stubs or compat, take "
+        "that folder out of the files in /etc/ld.so.conf.d. Then run sudo ldconfig."
     ),
     cure=(cures.variable("LD_PRELOAD", "{value}"),),
 )

@@ -3,6 +3,7 @@
 import json
 import posixpath
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
@@ -81,3 +82,10 @@ def test_in_wsl_a_linux_driver_is_to_be_removed_and_not_overtaken():
     snapshot = scan(hidden_by("compat"))
     in_wsl = replace(snapshot, os="wsl", driver=replace(snapshot.driver, linux_driver=f"{WRONG}/libcuda.so.1"))
     assert codes(diagnose(in_wsl)) == ["wsl-linux-driver"]
+
+
+def test_ldconfig_is_asked_once(monkeypatch):
+    pc = hidden_by("compat")
+    monkeypatch.setattr(pc, "output_of", Mock(wraps=pc.output_of))
+    assert scan(pc).driver.hidden
+    assert [call.args[0] for call in pc.output_of.call_args_list] == [["/sbin/ldconfig", "-p"]]

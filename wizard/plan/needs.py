@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from wizard.diagnose import cures
 from wizard.diagnose.card_findings import card_findings
 from wizard.diagnose.cards import card_problem, main_capability, main_card, needs_jit, runs_on
 from wizard.diagnose.causes import hardware
@@ -135,4 +136,4 @@ def _card_findings(snapshot: Snapshot, plan: Way, project: str) -> list[Finding]
 
 def _before_setup(finding: Finding) -> Finding:
     """The finding without its command for the live test, which would test a Python other than the planned one."""
-    return replace(finding, cure=()) if finding.cure == hardware.CARD_NEEDS_JIT.cure else finding
+    return replace(finding, cure=()) if finding.cure == (cures.wizard("verify"),) else finding

@@ -31,6 +31,7 @@ class Disk:
         self._files: dict[str, dict[str, str]] = {}
         self._libraries: dict[str, tuple[str, ...]] = {}
         self._binaries: dict[str, Binary] = {}
+        self._registered: list[tuple[str, str]] | None = None
         self._is_file = cache(host.is_file)
         self.real_path = cache(host.real_path)
 
@@ -100,6 +101,23 @@ class Disk:
             names = (name for name in self.entries(folder) if name[: len(start)].lower() == start)
             self._libraries[folder] = tuple(sorted(name for name in names if role_of(name) and self.find(folder, name)))
         return self._libraries[folder]
+
+    def registered_libraries(self, timeout: float) -> list[tuple[str, str]]:
+        """The name and the path of each library in ldconfig's cache, in its order."""
+        if self._registered is None:
+            self._registered = list(self._ask_ldconfig(timeout))
+        return self._registered
+
+    def _ask_ldconfig(self, timeout: float) -> Iterator[tuple[str, str]]:
+        if self.windows:
+            return
+        ldconfig = self.find("/sbin", "ldconfig") or self.find("/usr/sbin", "ldconfig")
+        if ldconfig is None:
+            return
+        for line in self.host.output_of([ldconfig, "-p"], {"LC_ALL": "C"}, timeout):
+            description, _arrow, path = line.strip().partition(" => ")
+            if path:
+                yield description.partition(" ")[0], path
 
     def user_folders(self, *names: UserFolder) -> list[str]:
         """These standard folders where they are now, and under their English names, where files may have stayed."""

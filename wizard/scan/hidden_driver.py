@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wizard.scan import gpu
 from wizard.scan.disk import Disk
-from wizard.scan.linker import LINUX_DEFAULT_FOLDERS, registered_libraries
+from wizard.scan.linker import LINUX_DEFAULT_FOLDERS
 from wizard.snapshot import Driver, HiddenDriver
 
 _LIBRARY = "libcuda.so.1"
@@ -40,7 +40,7 @@ def probe_hidden_driver(disk: Disk, timeout: float) -> Uncovered | None:
 
 def _copies(disk: Disk, timeout: float) -> list[str]:
     """Every 64-bit copy of the library, in the order in which the loader comes to them."""
-    registered = (disk.path.dirname(path) for name, path in registered_libraries(disk, timeout) if name == _LIBRARY)
+    registered = (disk.path.dirname(path) for name, path in disk.registered_libraries(timeout) if name == _LIBRARY)
     folders = disk.unique([*disk.tidy_path(disk.environ, _VARIABLE), *registered, *LINUX_DEFAULT_FOLDERS])
     paths = filter(None, (disk.find(folder, _LIBRARY) for folder in folders))
     return [path for path in paths if disk.binary(path).bits != 32]

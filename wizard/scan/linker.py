@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from posixpath import normpath
 from typing import Literal
@@ -167,23 +167,10 @@ def probe_linker_cache(disk: Disk, timeout: float) -> tuple[str, ...]:
     """The folders whose NVIDIA libraries ldconfig has registered, in its order."""
     folders = (
         disk.path.dirname(path)
-        for name, path in registered_libraries(disk, timeout)
+        for name, path in disk.registered_libraries(timeout)
         if _JUDGED_IMPORT.match(name) or name.startswith(_OPENED_AT_RUN_TIME)
     )
     return tuple(disk.unique(folders))
-
-
-def registered_libraries(disk: Disk, timeout: float) -> Iterator[tuple[str, str]]:
-    """The name and the path of each library in ldconfig's cache, in its order."""
-    if disk.windows:
-        return
-    ldconfig = disk.find("/sbin", "ldconfig") or disk.find("/usr/sbin", "ldconfig")
-    if ldconfig is None:
-        return
-    for line in disk.host.output_of([ldconfig, "-p"], {"LC_ALL": "C"}, timeout):
-        description, _arrow, path = line.strip().partition(" => ")
-        if path:
-            yield description.partition(" ")[0], path
 
 
 def _framework(disk: Disk, environment: Environment | None) -> str | None:

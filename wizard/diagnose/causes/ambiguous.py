@@ -10,6 +10,7 @@ _UPDATE_DRIVER, _LAPTOP = hardware.CARD_NOT_VISIBLE.fixes
 _CLOSE_OTHERS, _GROWTH = hardware.MEMORY_EXHAUSTED.fixes
 _CONTAINER = hardware.PASS_CARD_TO_CONTAINER
 _RESTART = hardware.CUDA_WILL_NOT_START.fixes[0]
+_DRIVER_FIRST = N_("If nvidia-smi fails too, install the NVIDIA driver first.")
 
 NO_DEVICE = Cause(
     "no-gpu-visible",
@@ -22,7 +23,6 @@ NO_DEVICE = Cause(
     _LAPTOP,
     cure=(cures.unhide(),),
 )
-CUDA_WILL_NOT_START = hardware.CUDA_WILL_NOT_START
 CUDA_AFTER_FORK = Cause(
     "no-gpu-visible",
     "error",
@@ -46,7 +46,7 @@ STUB_DRIVER = Cause(
     N_("The program loaded CUDA's stub, an empty stand-in for the NVIDIA driver."),
     N_("Run nvidia-smi. If it shows your card, take the folder named stubs out of LD_LIBRARY_PATH."),
     _CONTAINER,
-    N_("If nvidia-smi fails too, install the NVIDIA driver first."),
+    _DRIVER_FIRST,
     cure=(cures.typed("nvidia-smi"), cures.wizard("check")),
 )
 DRIVER_FILES_DIFFER = Cause(
@@ -112,7 +112,7 @@ NO_CUDA_RUNTIME = Cause(
     libraries.CUDA_ABSENT.fixes[0],
     N_('Despite its words, the message is about CUDA\'s libraries. From 2.15, "tensorflow[and-cuda]" brings them.'),
     libraries.CUDA_ABSENT.fixes[1],
-    N_("If nvidia-smi fails too, install the NVIDIA driver first."),
+    _DRIVER_FIRST,
     _CONTAINER,
     libraries.CUDA_ABSENT.fixes[-1],
     cure=libraries.CUDA_ABSENT.cure,

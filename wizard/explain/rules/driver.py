@@ -263,7 +263,7 @@ RULES = (
         follows=_WHY_NO_CARD,
     ),
     LogRule(
-        ambiguous.CUDA_WILL_NOT_START,
+        hardware.CUDA_WILL_NOT_START,
         "cuInit: …CUDA_ERROR_UNKNOWN",
         *_by_number("999"),
         fatal=False,
@@ -327,7 +327,7 @@ RULES = (
     ),
     # Before any work has started, the driver could not open the card. Later on it could mean anything.
     LogRule(
-        ambiguous.CUDA_WILL_NOT_START,
+        hardware.CUDA_WILL_NOT_START,
         "CUDA_ERROR_UNKNOWN",
         guess=True,
         unless=(*GPU_IN_USE, *_AT_WORK),

@@ -6,14 +6,17 @@ from fnmatch import fnmatch
 
 import pytest
 
-from tests.fakes.machines import working_ubuntu, working_windows
+from tests.fakes.machines import RTX_3060, Ubuntu, working_ubuntu, working_windows
+from tests.fakes.nvidia_files import cudnn_files
 from tests.helpers import codes, findings_of, words
 from wizard.diagnose.layers import headline
 from wizard.diagnose.rules import diagnose
 from wizard.diagnose.situation import situation_of
 from wizard.errors import InputError
 from wizard.host import local_host
+from wizard.host.base import Binary
 from wizard.plan.advice import advise
+from wizard.plan.repair import repair_job
 from wizard.scan import scan
 from wizard.scan.disk import Disk
 from wizard.scan.project_needs import probe_project
@@ -168,6 +171,29 @@ def test_a_cudnn_that_another_framework_overwrote(pc):
     assert "built for CUDA 13" in str(finding.title)
     pc.pip_install(pc.python, nvidia_cudnn_cu12="9.29.0.40")
     assert codes(findings_of(pc)) == []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "other_toolkit", "severity"),
+    [("-cuda-12", False, None), ("-cuda-13", False, "error"), ("-cuda-13", True, "warning")],
+)
+def test_a_cudnn_from_apt_for_another_cuda(suffix, other_toolkit, severity):
+    pc = Ubuntu().fit_card(RTX_3060).install_driver("580.95.05")
+    pc.nvml["cuda"] = pc.cuda["cuda"] = 13000
+    python = pc.make_venv("/home/sam/tf", pc.install_python("3.12.3"), "3.12.3")
+    pc.install_tensorflow(python, "2.20.0", numpy="2.2.6")
+    pc.install_cuda("12.5")
+    pc.install_cudnn_package("9.14.0", suffix)
+    for name in cudnn_files("linux", "9.14.0")[1:]:
+        pc.write(f"{pc.SYSTEM_LIBRARIES}/{name}", Binary(64))
+    if other_toolkit:
+        pc.write("/usr/local/cuda-13.0/lib64/libcudart.so.13", Binary(64))
+        pc.write("/usr/local/cuda-13.0/version.txt", "CUDA Version 13.0.96")
+    found = [each for each in findings_of(pc) if each.code == "cudnn-version"]
+    assert [each.severity for each in found] == ([severity] if severity else [])
+    assert all("libcudnn9-cuda-13" in words(each) and "and-cuda]==2.20" in words(each) for each in found)
+    if severity:
+        assert any(pin.startswith("tensorflow[and-cuda]") for pin in repair_job(scan(pc)).requirements)
 
 
 def test_a_conda_environment_is_chosen_by_its_name():

@@ -173,11 +173,11 @@ class Ubuntu(Machine):
             self.linker_folders.insert(0, folder)
         return folder
 
-    def install_cudnn_package(self, version):
+    def install_cudnn_package(self, version, suffix=""):
         major = parse(version)[0]
         self.write(real := f"{self.SYSTEM_LIBRARIES}/libcudnn.so.{version}", Binary(64))
         self.link(link := f"{self.SYSTEM_LIBRARIES}/libcudnn.so.{major}", real)
-        self.write(f"/var/lib/dpkg/info/libcudnn{major}.list", f"/usr\n{real}\n{link}\n")
+        self.write(f"/var/lib/dpkg/info/libcudnn{major}{suffix}.list", f"/usr\n{real}\n{link}\n")
 
     def install_python(self, version, prefix="/usr"):
         self.write(real := f"{prefix}/bin/python{show(parse(version)[:2])}", Binary(64))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.fakes.h100 import with_h100
 from tests.fakes.machines import Ubuntu, working_ubuntu, working_windows
 from wizard.catalog.builds import newest_release
 from wizard.diagnose.situation import situation_of
@@ -116,6 +117,11 @@ def test_a_silent_lack_of_the_card_is_explained_by_the_scan():
 def test_a_card_that_the_program_hid_is_no_fault_of_the_pc(value, said):
     trouble = trouble_of(working_windows(), usage_of(NO_CARD | {"visible_devices": value}), 0)
     assert (trouble.findings, said in str(trouble.note)) == ((), True)
+
+
+def test_a_program_that_names_another_pcs_card():
+    usage = usage_of(NO_CARD | {"visible_devices": "GPU-00000000"})
+    assert "CUDA_VISIBLE_DEVICES=GPU-00000000" in str(trouble_of(with_h100(), usage, 0).note)
 
 
 def test_the_scan_settles_what_the_output_leaves_open():

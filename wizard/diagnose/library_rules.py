@@ -1,5 +1,6 @@
 """From what would load to why not: found nowhere, the wrong version, or on the disk but out of sight."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -14,6 +15,8 @@ from wizard.diagnose.library_state import Loading
 from wizard.i18n import N_, Text
 from wizard.snapshot import Library, LibraryKind, Load, Snapshot
 from wizard.versions import parse, show
+
+_CUDNN_PACKAGE = re.compile(r"libcudnn\d+-cuda-(\d+)")
 
 
 def load_findings(loading: Loading) -> Iterator[Finding]:
@@ -75,7 +78,7 @@ def cudnn_finding(loading: Loading) -> Finding | None:
         problem = loading.cudnn_problem(load.version, would_load)
         if problem and spare and len(parse(spare.version)) > 1:
             return libraries.CUDNN_SHADOWED(_located(spare), found=load.version, path=load.path, folder=spare.folder)
-        return problem or _cudnn_parts(loading, values)
+        return problem or _cudnn_parts(loading, values) or _cudnn_package_for_other_cuda(loading, values)
     absent = rules.not_found([load.name])
     if load.state == "damaged" and spare:
         finding = libraries.CUDNN_HIDDEN(_located(spare), path=load.path)
@@ -118,6 +121,21 @@ def _cudnn_parts(loading: Loading, values: dict[str, str]) -> Finding | None:
     else:
         finding = libraries.CUDNN_INCOMPLETE(rules.not_found(lacking), **values)
     return _qualified(finding, failing)
+
+
+def _cudnn_package_for_other_cuda(loading: Loading, values: dict[str, str]) -> Finding | None:
+    """Report a cuDNN 9 from apt that is for another CUDA. Only its package's name shows that, not its files."""
+    copy = loading.copy_holding(loading.cudnn.path or "")
+    named = next(filter(None, map(_CUDNN_PACKAGE.match, copy.packages if copy else ())), None)
+    if named is None or int(named[1]) == loading.build.cuda[0]:
+        return None
+    cause = libraries.CUDNN_FOR_OTHER_CUDA_PIP if rules.uses_pip(loading.build) else libraries.CUDNN_FOR_OTHER_CUDA
+    finding = cause(named[0], **values)
+    # Two CUDAs can often live in one process, if the other is installed and the driver runs it.
+    cuda = (int(named[1]),)
+    is_installed = any(parse(each.version)[:1] == cuda for each in loading.copies("cuda"))
+    may_work = is_installed and parse(loading.snapshot.driver.newest_cuda) >= cuda
+    return finding.softened("warning") if may_work else finding
 
 
 def _cuda_off_path(loading: Loading, spares: list[Library], absent: Text) -> Finding:

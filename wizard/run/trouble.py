@@ -25,7 +25,7 @@ from wizard.run.other_packages import package_finding, with_all_that_is_lacking
 from wizard.run.runner import Outcome
 from wizard.run.uncompiled import uncompiled_finding
 from wizard.run.verdict import is_crash
-from wizard.snapshot import Snapshot
+from wizard.snapshot import Card, Snapshot
 
 _KILLED = (-9, 128 + 9)  # SIGKILL, as Python and as a shell report it
 _ILLEGAL_INSTRUCTION = (-4, 0xC000001D)  # SIGILL, and Windows' own code
@@ -56,7 +56,7 @@ def find_trouble(outcome: Outcome, snapshot: Snapshot) -> Trouble:
     failure = replace(failure, findings=tuple(with_all_that_is_lacking(each, snapshot) for each in failure.findings))
     if not outcome.lacked_card:
         return failure
-    no_card = _no_card(outcome, output, scanned, len(snapshot.cards))
+    no_card = _no_card(outcome, output, scanned, snapshot.cards)
     codes = {each.code for each in failure.findings}
     others = (each for each in no_card.findings if each.code not in codes)
     return Trouble((*failure.findings, *others), failure.note or no_card.note)
@@ -146,7 +146,7 @@ def _beyond_lack_of_card(logged: Sequence[Finding], scanned: Sequence[Finding]) 
     return [each for each in logged if each.code not in symptoms and each.record.group not in ("driver", "library")]
 
 
-def _no_card(outcome: Outcome, output: str, scanned: Sequence[Finding], cards: int) -> Trouble:
+def _no_card(outcome: Outcome, output: str, scanned: Sequence[Finding], cards: Sequence[Card]) -> Trouble:
     """Why TensorFlow had no card. What the scan saw outranks what the output suggests."""
     errors = [each for each in scanned if each.severity == "error" and each.record.disproved_by != "import"]
     if errors:

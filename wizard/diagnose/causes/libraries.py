@@ -190,6 +190,7 @@ CUDNN_FOR_OTHER_CUDA = Cause(
     N_("Replace it with cuDNN {install_cudnn} for CUDA {cuda}."),
     cure=_LIBRARIES,
 )
+CUDNN_FOR_OTHER_CUDA_PIP = Cause("cudnn-version", "error", CUDNN_FOR_OTHER_CUDA.title, _AND_CUDA, cure=_LIBRARIES)
 CUDNN_FOR_OTHER_CUDA_IN_LOG = Cause(
     "cudnn-version", "error", CUDNN_FOR_OTHER_CUDA.title, N_("Replace it with the cuDNN for CUDA 11."), cure=_LIBRARIES
 )

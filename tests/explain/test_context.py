@@ -149,7 +149,7 @@ def test_a_folder_that_hides_a_module_of_pythons_is_named(folder, hides):
         ("sh: 1: unzip: not found\nFileNotFoundError: [Errno 2] No such file or directory: 'train'", "apt install"),
         ("FileNotFoundError: [WinError 3] The system cannot find the path specified: '/content/a'", "change the path"),
         ('File "a.py", line 3\n    %matplotlib inline\n    ^\nSyntaxError: invalid syntax', "only in a notebook"),
-        ("FileNotFoundError: [Errno 2] No such file or directory: '/home/a/content/a'", "Start with the marked line"),
+        ("FileNotFoundError: [Errno 2] No such file or directory: '/home/a/content/a'", "Check that path"),
     ],
 )
 def test_what_only_a_hosted_notebook_has_gets_the_edit_and_no_new_environment(log, words):

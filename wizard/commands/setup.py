@@ -171,7 +171,8 @@ def _version_needs_wsl(options: Namespace, host: Host, sources: Options) -> bool
 def _require_wsl_ready(forecast: Route) -> None:
     """Print the steps and stop, unless only the driver is left. That can follow, as on Windows itself."""
     if any(step.key != "driver" for step in forecast.steps):
-        print_lines(step_lines(forecast))
+        cautions = forecast.job.cautions if forecast.job else ()  # installing WSL cannot be undone, so they come now
+        print_lines([*(f"  ! {each}" for each in cautions), *step_lines(forecast)])
         raise InputError(_("WSL2 is not ready yet. Take the steps above, then run this again."))
 
 

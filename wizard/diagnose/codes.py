@@ -176,6 +176,7 @@ _IN_RANK_ORDER = (
          only_doubt=True),
     Code("project-sources", "python",
          "A project installs from another index, an address or source code, or imports an unknown package."),
+    Code("project-needs-windows", "system", "A project that is planned for WSL2 uses a webcam or Windows' desktop."),
 
     Code("long-paths", "system", "The environment is too deep for TensorFlow's file names.",
          remedies=_NEW_ENVIRONMENT),

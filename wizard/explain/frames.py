@@ -13,6 +13,7 @@ _LONGEST_FRAME = 1500
 _END_OF_FILE_NAME = re.compile(r"""\.pyc?(?=["']?,line|in|:\d|\]\()|<ipython-input-|CellIn\[|<stdin|<string""")
 """Where a frame names its file, as Python, Jupyter, Colab and pytest print it, with the spaces taken out."""
 _PACKAGE = re.compile(r"-packages[\\/]+(\w+)")
+_LINUX_FILE = re.compile(r'File "/|/(?:site|dist)-packages/')
 _SPACING = re.compile(r"[\s>]+")
 """What wrapping and quoting put inside a path."""
 _PLAIN_UNDERSCORE = re.compile(r"(?<!\\)_")
@@ -37,6 +38,11 @@ def protobuf_user(before_error: str) -> str | None:
 def has_several_program_frames(text: str, error_start: int) -> bool:
     """Whether the traceback runs through more than one place in the program, as it does in a project of many files."""
     return list(_packages_from_last(_before(text, error_start))).count(PROGRAM) > 1
+
+
+def has_linux_frames(text: str, error_start: int) -> bool:
+    """Whether the traceback's files have Linux's paths. The error's own words may well hold one of Windows."""
+    return bool(_LINUX_FILE.search(_before(text, error_start)))
 
 
 def package_raising(text: str, error_start: int) -> str | None:

@@ -1,5 +1,6 @@
 """Messages that show no set-up fault: noise, the program's own errors, and failures that name no cause."""
 
+from wizard.explain.inputs import OF_A_BAD_FILE, OF_DATA, OF_THE_INPUT
 from wizard.explain.rules.installing import FROM_REQUIREMENTS, OFFLINE
 from wizard.explain.rules.libraries import PTXAS_UNUSED
 from wizard.explain.rules.memory import PINNED_MEMORY
@@ -145,6 +146,7 @@ _TYPED_INTO_PYTHON = (
 )
 _NOT_UTF_8 = ("Unicode{De|En}codeError: '{gbk|cp932|cp949|cp950|charmap}' codec can't",)
 _ONLY_IN_LINUX = ("No module named '{fcntl|pwd|grp|termios}'", "module 'os' has no attribute '{fork|setsid|mkfifo}'")
+_ONLY_IN_WINDOWS = ("No module named '{winsound|winreg}'",)
 _NO_MAIN_GUARD = ("before the current process has finished its bootstrapping phase",)
 _NOT_IN_WINDOWS = (
     "'{wget|unzip}' {is not recognized as|は、内部コマンド|不是内部或外部命令}",
@@ -163,32 +165,6 @@ _NO_OUTPUT_FOLDER = (
     "Cannot save file into a non-existent directory",
     "Parent directory of … doesn't exist, can't save",
 )
-OF_A_BAD_FILE: dict[str, tuple[str, ...]] = {
-    N_(
-        "The file that the program reads is cut short. Delete it, and download or save it again. "
-        "Keras keeps its own downloads in the folder .keras, in your home folder."
-    ): (
-        "open file (truncated file: eof",
-        "EOFError: Compressed file ended before the end-of-stream marker",
-        "UnpicklingError: pickle data was truncated",
-    ),
-    N_(
-        "The file that the program reads is not what its name says. Look at its size. Under 1 kB, it is only a pointer "
-        "from Git LFS: run git lfs pull, or download it from its own page on GitHub. Otherwise download it again."
-    ): (
-        "open file (file signature not found)",
-        "UnpicklingError: invalid load key, '{v|<}'",
-        "UnpicklingError: Failed to interpret file",
-        "BadZipFile: File is not a zip file",
-        "DecodeError: Error parsing message with type 'tensorflow.GraphDef'",
-        "The model is not a valid Flatbuffer buffer",
-    ),
-    N_(
-        "Keras says this for a file that is missing, and also for one that it cannot read. Check the path first. "
-        "If the file is there and TensorFlow 2.12 or earlier saved it, change its ending from .keras to .h5. "
-        "Otherwise download or save it again."
-    ): ("Please ensure the file is an accessible `.keras` zip file",),
-}
 OF_THE_PROGRAM = N_("It comes from the program, its data or another package. Start with the marked line.")
 OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     N_("The download failed. Check the internet connection and any proxy, then try again."): OFFLINE,
@@ -256,6 +232,10 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "To set the project up in WSL2, run this in its folder: tf-gpu-wizard setup --wsl --project ."
     ): _ONLY_IN_LINUX,
     N_(
+        "The program uses a part of Python that only Windows has, so no package can add it. "
+        "Remove that import and the lines that use it, or run the program on Windows itself."
+    ): _ONLY_IN_WINDOWS,
+    N_(
         "Each worker process runs the whole script again. "
         'Indent the lines that start the work under this one: if __name__ == "__main__":'
     ): _NO_MAIN_GUARD,
@@ -265,6 +245,7 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "Create the folder that the error names, and run it again."
     ): _NO_OUTPUT_FOLDER,
     **OF_A_BAD_FILE,
+    **OF_THE_INPUT,
     N_("plot_model needs pydot and the program Graphviz. Install both, or remove that line."): _NO_GRAPHVIZ,
     N_(
         "The program was written for another version of that package. "
@@ -275,6 +256,8 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     ),
     OF_THE_PROGRAM: (
         *PYTHON_ERRORS,
+        *OF_DATA,
+        "cv2.error: OpenCV",
         "ImportError: No module named '",
         MISSING_PROGRAM,
         _MISSING_FROM_OTHER_PACKAGE,
@@ -330,7 +313,9 @@ IN_ANY_RELEASE = (
     *_ONLY_IN_LINUX,
     *_NO_MAIN_GUARD,
     *_NO_OUTPUT_FOLDER,
-    *(phrase for phrases in OF_A_BAD_FILE.values() for phrase in phrases),
+    *_ONLY_IN_WINDOWS,
+    *OF_DATA,
+    *(phrase for phrases in (OF_A_BAD_FILE | OF_THE_INPUT).values() for phrase in phrases),
 )
 """Errors of files, the network and drawing, and others for which another release is not the cure."""
 WITH_ANY_CARD = ("{ModuleNotFound|FileNotFound|Permission|Syntax|Indentation}Error",)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from wizard.catalog.names import package_with
 from wizard.diagnose.causes.hardware import CHECK_THIS_PC
 from wizard.explain.explanation import Verdict
-from wizard.explain.facts import DRIVER_ANSWERS, GPU_IN_USE
-from wizard.explain.frames import PROGRAM, TENSORFLOW, package_raising
+from wizard.explain.facts import DRIVER_ANSWERS, GPU_IN_USE, facts_in
+from wizard.explain.frames import PROGRAM, TENSORFLOW, has_linux_frames, package_raising
 from wizard.explain.matcher import Match, SearchedLog
 from wizard.explain.noise import (
     FROM_A_LIST,
@@ -21,6 +21,7 @@ from wizard.explain.noise import (
     NOISE_PHRASES,
     OF_CHANGED_INTERFACE,
     OF_CHANGED_PACKAGE,
+    OF_THE_PROGRAM,
     OTHER_ERRORS,
     PIN_NOT_FOUND,
     PYTHON_ERRORS,
@@ -29,6 +30,7 @@ from wizard.explain.noise import (
     WHEEL_NOT_SUPPORTED,
     WITH_ANY_CARD,
 )
+from wizard.explain.paths import missing_path
 from wizard.explain.ranking import Hit
 from wizard.explain.terminal import failed_command
 from wizard.i18n import N_, Text
@@ -126,12 +128,24 @@ def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:
             if not has_cause and package is None and _could_be_another_releases(log, errors[-1]):
                 return Judgement("unknown", _CAUSE_NOT_SHOWN, _GIVE_IT_ALL, errors)
             in_any_release = any(map(errors[-1].overlaps, log.find(IN_ANY_RELEASE)))
-            more_exact = None if in_any_release else _missing_package(log) or _doubt_about_versions(log, package)
-            judgement = Judgement("unrelated", Text(headline), more_exact or Text(advice), errors)
+            more_exact = _path_advice(log, start) if advice == OF_THE_PROGRAM else None
+            if not (more_exact or in_any_release):
+                more_exact = _missing_package(log) or _doubt_about_versions(log, package)
+            judgement = Judgement("unrelated", Text(headline), more_exact or _filled_in(advice, errors[-1]), errors)
             if judgement.suggests_project:
                 return replace(judgement, headline=_OF_PACKAGES_BESIDE_FAULT if has_cause else _OF_PROGRAM_OR_PACKAGES)
             return judgement
     return None
+
+
+def _path_advice(log: SearchedLog, error_start: int) -> Text | None:
+    missing = missing_path(log.text, error_start)
+    on_linux = has_linux_frames(log.text, error_start) or facts_in(log).os == "linux"
+    return missing.advice(on_linux) if missing else None
+
+
+def _filled_in(advice: str, error: Match) -> Text:
+    return Text(advice, name=error.values["name"]) if "{name}" in advice else Text(advice)
 
 
 def _may_be_provoked(log: SearchedLog, hits: Sequence[Hit]) -> bool:

@@ -13,6 +13,7 @@ from wizard.i18n import N_, Text
 from wizard.plan import needs_findings as causes
 from wizard.plan.own_commands import wizard_command
 from wizard.plan.ways import Way, best_ways, other_ways, tf1_mode_way
+from wizard.plan.windows_ties import ties_to_windows, wsl_findings
 from wizard.project.model import Needs
 from wizard.project.wording import evidence_words
 from wizard.snapshot import Snapshot
@@ -37,12 +38,14 @@ def plan_needs(snapshot: Snapshot, needs: Needs) -> Answer:
     ways = best_ways(snapshot, needs)
     plan = next((way for way in ways if way.gpu), ways[0] if ways else None)
     findings = list(causes.project_findings(needs))
-    alternatives = tuple(other_ways(snapshot, needs, plan, ways))
+    alternatives = tuple(_with_ties(each, snapshot, needs) for each in other_ways(snapshot, needs, plan, ways))
     if plan is None:
         findings.append(_no_such_version(needs, alternatives))
     else:
         offer = _offer_among(alternatives, snapshot, needs)
         findings += (_with_second_fix(each, offer) for each in _pc_findings(snapshot, plan, needs.path))
+        if plan.where == "wsl" and snapshot.os == "windows":
+            findings += wsl_findings(needs)
         if plan.choice.is_for_age:
             findings.append(causes.OF_ITS_TIME(day=needs.last_changed, tensorflow=show(plan.release)))
     return Answer(plan, alternatives, tuple(root_cause_first(findings)))
@@ -56,6 +59,12 @@ def tf1_mode_offer(snapshot: Snapshot, needs: Needs) -> Text | None:
 def card_offer(snapshot: Snapshot, needs: Needs) -> Text | None:
     """Give the sentence with the command that brings a project from the processor to the card, if its code can stay."""
     return _offer_among(plan_needs(snapshot, needs).alternatives, snapshot, needs)
+
+
+def _with_ties(way: Way, snapshot: Snapshot, needs: Needs) -> Way:
+    """Give a way from Windows to WSL2 with the lines that would stop working there."""
+    leaves_windows = way.where == "wsl" and snapshot.os == "windows"
+    return replace(way, breaks=(*way.breaks, *ties_to_windows(needs))) if leaves_windows else way
 
 
 def _offer_among(alternatives: Sequence[Way], snapshot: Snapshot, needs: Needs) -> Text | None:

@@ -27,6 +27,7 @@ from wizard.plan.outdated_pins import with_free_companions
 from wizard.plan.private import plan_job
 from wizard.plan.project_paths import folder_name_for, path_on, path_within, project_folder
 from wizard.plan.quoting import command_line
+from wizard.plan.windows_ties import wsl_cautions
 from wizard.plan.wishes import ProjectWish, day_of_code
 from wizard.plan.wsl_route import wsl_route
 from wizard.project.language_data import model_named
@@ -130,7 +131,9 @@ def project_in_wsl(snapshot: Snapshot, spec: EnvironmentSpec, needs: Needs, dist
     way = plan_needs(replace(snapshot, os="wsl"), tf1_mode.as_in_mode(needs) if spec.tf1_mode else needs).plan
     if way is None:
         raise InputError(why_no_version(needs))
-    return wsl_forecast(snapshot, spec, way.tensorflow, distribution)
+    route = wsl_forecast(snapshot, spec, way.tensorflow, distribution)
+    assert route.job
+    return replace(route, job=replace(route.job, cautions=(*route.job.cautions, *wsl_cautions(needs))))
 
 
 def version_in_wsl(snapshot: Snapshot, choices: EnvironmentSpec, name: str | None) -> Route:
@@ -151,6 +154,7 @@ def _job_for(wish: ProjectWish, lock: Lock, prefix: str, choices: EnvironmentSpe
         *_age_cautions(wish, lock),
         *_python_cautions(wish, lock),
         *_project_cautions(wish.needs, job),
+        *(wsl_cautions(wish.needs) if wish.snapshot.os == "wsl" else ()),
     )
     job = _serving(replace(job, spec=choices, cautions=cautions), wish.needs)
     return described(job, [*job.planned, *language_data.planned_downloads(wish.needs.language_data)])

@@ -21,6 +21,7 @@ from wizard.project.model import Evidence, Import, LanguageData, Place
 from wizard.project.package_uses import Imported, PackageUses
 from wizard.project.releases import all_releases, releases_in, specifier_for
 from wizard.project.tf1_gaps import gaps_in
+from wizard.project.windows_ties import webcam_in
 from wizard.versions import Version
 
 Releases = frozenset[Version]
@@ -58,6 +59,7 @@ class Code:
     language_data: list[LanguageData] = field(default_factory=list)
     tf1_mode_gaps: dict[str, Import] = field(default_factory=dict)
     card_choice: CardChoice = field(default_factory=CardChoice)
+    webcam: Place | None = None
 
     def read(self, source: str, place_of_line: Callable[[int], Place]) -> None:
         """Add one file's code."""
@@ -91,6 +93,7 @@ class Code:
             self.names |= {each.name: None for each in imported if "." in each.name}
             self.language_data += used_in(source, imported, place_of_line)
             self.card_choice.read(source, place_of_line)
+            self.webcam = self.webcam or webcam_in(source, place_of_line)
             for name, line in gaps_in(source):
                 self.tf1_mode_gaps.setdefault(name, Import(name, place_of_line(line)))
         self.changes_search_path |= "sys.path" in source

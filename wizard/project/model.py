@@ -218,6 +218,10 @@ class Needs:
     """The first line that may ask for another card than the first."""
     hides_card: Place | None = None
     """The first line that hides every card from its program."""
+    webcam: Place | None = None
+    """The first line that opens a camera."""
+    windows_import: Import | None = None
+    """The first import that only Windows has, or that controls the desktop."""
 
     def options_on(self, os: OsName) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.os == software_os(os))

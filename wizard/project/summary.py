@@ -24,6 +24,7 @@ from wizard.project.python_2 import FIRST_WITHOUT_LIB2TO3
 from wizard.project.reading import Reading
 from wizard.project.releases import newest_release_on
 from wizard.project.repository import own_name, own_packages
+from wizard.project.windows_ties import first_for_windows
 from wizard.versions import show
 
 _LISTS: tuple[FileKind, ...] = (
@@ -132,6 +133,8 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         hosted_import=first_hosted(reading.code.imports.values()),
         card_number=reading.code.card_choice.by_number,
         hides_card=reading.code.card_choice.hides,
+        webcam=reading.code.webcam,
+        windows_import=first_for_windows(reading.code.imports.values()),
     )
 
 

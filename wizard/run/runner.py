@@ -12,6 +12,7 @@ from wizard.host.base import Host
 from wizard.host.program import Streams
 from wizard.i18n import N_, Text
 from wizard.run.history import History, Loads, Point
+from wizard.run.missing_file import note_on_missing_file
 from wizard.run.reports import Usage, collect
 from wizard.run.starting import Request, start
 from wizard.run.transcript import Transcript
@@ -41,6 +42,8 @@ class Outcome:
     """Whether the system killed a process for lack of memory while it ran."""
     better_folder: BetterFolder | None = None
     """Where it failed for a file that it would have found from another working folder."""
+    missing_file: Text | None = None
+    """Where it failed for a file that the project seems to have under another path, the words that say so."""
 
     @property
     def failed(self) -> bool:
@@ -147,7 +150,8 @@ class Run:
 
     def _conclude(self, exit_code: int) -> Outcome:
         output = self._transcript.text()
-        request = self._request
+        script = self._request.script
+        folder = self._request.folder or os.curdir
         return Outcome(
             exit_code=exit_code,
             stopped=self._stopped,
@@ -156,7 +160,8 @@ class Run:
             figures=tuple(figures(self.usage, self._load)),
             output=output,
             out_of_ram=_kills_for_memory(self._target) != self._kills_before,
-            better_folder=better_folder(output, request.script, request.folder or os.curdir) if exit_code else None,
+            better_folder=better_folder(output, script, folder) if exit_code else None,
+            missing_file=note_on_missing_file(output, script, folder) if exit_code and not self._stopped else None,
         )
 
 

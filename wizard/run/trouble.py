@@ -12,7 +12,8 @@ from wizard.diagnose.rules import diagnose
 from wizard.diagnose.surroundings import WRONG_FOR_PROJECT
 from wizard.explain import explain, findings_in_log
 from wizard.explain.explanation import Explanation
-from wizard.explain.noise import OF_A_BAD_FILE, OF_THE_PROGRAM
+from wizard.explain.inputs import OF_A_BAD_FILE
+from wizard.explain.noise import OF_THE_PROGRAM
 from wizard.explain.text.cleaning import cleaned
 from wizard.explain.verdict import PACKAGE_MAY_HAVE_CHANGED
 from wizard.explain.with_scan import causes_on_this_pc
@@ -89,6 +90,8 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
         findings = tuple(by_code.get(each.code, each) for each in (*logged[:1], *further))
         if has_error(findings):
             return _past_dead_end(findings, snapshot)
+    if outcome.missing_file:
+        return Trouble(note=outcome.missing_file)
     if no_ram := _NO_RAM.search(output):
         return Trouble((system.RAM_EXHAUSTED(no_ram[0]),))
     if outcome.usage.sought and not outcome.usage.imported:

@@ -1,5 +1,7 @@
 """What a project needs of packages other than TensorFlow."""
 
+import json
+
 import pytest
 
 from tests.project.conftest import lines, newest, notebook
@@ -352,3 +354,28 @@ def test_a_repository_that_the_readme_clones_under_another_name_is_taken_for_tha
 def test_a_readmes_keras_holds_only_with_its_own_tensorflow(read, code, limits):
     files = {"train.py": f"import keras\n{code}", "README.md": "pip install keras==2.0.7"}
     assert lines(read(files).constraints) == limits
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "packages"),
+    [
+        ("a.ipynb", "!kaggle datasets download -d kim/cats", ("kaggle",)),
+        ("a.ipynb", "!gdown --id 1abc\n%load_ext tensorboard", ("gdown", "tensorboard")),
+        ("a.ipynb", "! gdown 1BfUxk3yS0mYqQ7aPzR2tLwVn8eHdCgJo", ("gdown",)),
+        ("a.ipynb", "# !gdown --id 1abc\npath = '/kaggle/input/datasets'", ()),
+        ("a.py", 'run([\n  "kaggle", "competitions",\n  "download"])', ("kaggle",)),
+        ("a.py", 'os.system(f"gdown {address}")', ("gdown",)),
+        ("a.py", "print('See the kaggle datasets page, or use gdown to get it')", ()),
+    ],
+)
+def test_a_package_that_is_only_started_as_a_command_is_installed(tmp_path, file, code, packages):
+    source = f"import tensorflow\n{code}"
+    notebook = json.dumps({"cells": [{"cell_type": "code", "source": source}]})
+    (tmp_path / file).write_text(notebook if file.endswith(".ipynb") else source)
+    assert tuple(sorted(each.name for each in read_project(str(tmp_path)).packages)) == packages
+
+
+@pytest.mark.parametrize(("command", "limits"), [("gdown --id 1abc", ["gdown<6"]), ("gdown https://a.test/b", [])])
+def test_gdown_is_held_back_only_for_an_option_that_it_has_dropped(tmp_path, command, limits):
+    (tmp_path / "a.py").write_text(f"import os, tensorflow\nos.system('{command}')")
+    assert [each.requirement for each in read_project(str(tmp_path)).constraints] == limits

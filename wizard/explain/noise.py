@@ -153,6 +153,11 @@ _NOT_IN_WINDOWS = (
     "'{wget|unzip}'은(는) 내부 또는 외부 명령",
 )
 _NOT_IN_UBUNTU = ("{wget|unzip}: {command not found|not found}", "Command '{wget|unzip}' not found")
+_NO_DOWNLOADER = (
+    "{kaggle|gdown}: {command not found|not found}",
+    "'{kaggle|gdown}' is not recognized as",
+    "No such file or directory: '{kaggle|gdown}'",
+)
 _NO_DISPLAY = (
     "could not connect to display",
     "cannot connect to X server",
@@ -186,6 +191,9 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "That file is part of a package, and cannot be run by itself. "
         "Go to the folder above the package and run it as a module, without .py: python -m FOLDER.FILE"
     ): ("Error: attempted relative import {with no known parent package|in non-package}",),
+    N_("gdown 6 and later refuse --id and --fuzzy, and need neither. Delete that word from the command."): (
+        "gdown: error: unrecognized arguments: --{id|fuzzy}",
+    ),
     N_("The program needs other arguments after its name. Add --help to see them, or look in its README."): (
         "error: the following arguments are required:",
         "error: unrecognized arguments:",
@@ -239,6 +247,10 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "Each worker process runs the whole script again. "
         'Indent the lines that start the work under this one: if __name__ == "__main__":'
     ): _NO_MAIN_GUARD,
+    N_(
+        "The program downloads its data with kaggle or gdown, which is not installed. "
+        "To add them, run: tf-gpu-wizard add --python python kaggle gdown"
+    ): _NO_DOWNLOADER,
     N_("wget or unzip is not installed. On Ubuntu, run: sudo apt install wget unzip"): _NOT_IN_UBUNTU,
     N_(
         "The program saves into a folder that is not there. A download from GitHub has no empty folders. "
@@ -314,6 +326,7 @@ IN_ANY_RELEASE = (
     *_NO_MAIN_GUARD,
     *_NO_OUTPUT_FOLDER,
     *_ONLY_IN_WINDOWS,
+    *_NO_DOWNLOADER,
     *OF_DATA,
     *(phrase for phrases in (OF_A_BAD_FILE | OF_THE_INPUT).values() for phrase in phrases),
 )

@@ -3,6 +3,7 @@
 import json
 import re
 from bisect import bisect_right
+from functools import partial
 from typing import Any
 
 from wizard.project.code import Code
@@ -33,6 +34,7 @@ def read_notebook(notes: Notes, data: bytes, code: Code) -> None:
             source = "".join(strings(cell.get("source") or cell.get("input"))).replace("\r\n", "\n")
             source = source.replace("\N{ZERO WIDTH SPACE}", "")
             lines += _python_lines(notes, source, number)
+            code.package_uses.read_commands(source, partial(Place, notes.file, cell=number))
             _add_printed_version(notes, source, cell, Place(notes.file, 1, number))
 
     def place_of_line(line: int) -> Place:

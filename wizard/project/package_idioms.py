@@ -113,3 +113,10 @@ IN_STRINGS = (
     QuotedName("mlflow", "set_tracking_uri(", _MLFLOW_IN_FOLDER, (Need("mlflow<3.13"),)),
     QuotedName("bs4", "lxml", _LXML_PARSER, (Need("lxml"),)),
 )
+COMMANDS = {
+    "kaggle": re.compile(r"""kaggle["',\s]+(?:datasets|competitions|kernels|models)["',\s]+(?:download|output)"""),
+    "gdown": re.compile(r"""gdown["',\s]+(?:--(?:id|folder|fuzzy)\b|-[qO]\b|https?:|1[\w-]{24}|[{$])"""),
+    "gdown<6": re.compile(r"gdown\b.{0,200}--(?:id|fuzzy)\b"),
+    "tensorboard": re.compile(r"%(?:re)?load_ext +tensorboard"),
+}
+"""The requirements for what code starts as a command or a magic, and so never imports. Colab has them all."""

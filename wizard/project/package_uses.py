@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from packaging.requirements import Requirement
@@ -12,8 +13,10 @@ from wizard.catalog.package_names import Need, needs_by_name
 from wizard.project.code_text import attribute_pattern, is_guarded, without_comments_and_strings
 from wizard.project.kinds import is_side_file
 from wizard.project.model import Evidence, Package, Place
-from wizard.project.package_idioms import IDIOMS, IN_STRINGS
+from wizard.project.package_idioms import COMMANDS, IDIOMS, IN_STRINGS
 from wizard.project.specifiers import overlap
+
+_MOST_IN_FILE = 20
 
 
 class Imported(NamedTuple):
@@ -29,7 +32,10 @@ class _Use(NamedTuple):
     text: str
     place: Place
     module: str
-    """What the project must import from outside for it to count. It may have a module of that name itself."""
+    """What the project must import from outside for it to count. It may have a module of that name itself.
+
+    Empty for a command.
+    """
 
 
 @dataclass
@@ -46,6 +52,7 @@ class PackageUses:
             for name, need in _needs_of(each.name):
                 self._first.setdefault(need, _Use(name, each.place, name.partition(".")[0]))
         self._add_named_in_strings(source, place_of_line)
+        self.read_commands(source, place_of_line)
         variables = {each.alias: each.target for each in imported}
         # Cleaning takes most of the time, and is needed only where there may be something new.
         if all(need in self._first for need, *_rest in _found(source, variables)):
@@ -54,6 +61,17 @@ class PackageUses:
         for need, name, position, module in _found(text, variables):
             if need not in self._first and not is_guarded(text, position):
                 self._first[need] = _Use(name, place_of_line(text.count("\n", 0, position)), module)
+
+    def read_commands(self, source: str, place_of_line: Callable[[int], Place]) -> None:
+        """Add the packages whose commands a script starts, or a notebook in its ! and % lines."""
+        if is_side_file(place_of_line(1).file):
+            return
+        for requirement, pattern in COMMANDS.items():
+            for match in islice(pattern.finditer(source), _MOST_IN_FILE):
+                before = source[: match.start()]
+                if not before.rpartition("\n")[2].lstrip().startswith("#"):
+                    use = _Use(match[0][-40:], place_of_line(before.count("\n") + 1), "")
+                    self._first.setdefault(Need(requirement), use)
 
     def _add_named_in_strings(self, source: str, place_of_line: Callable[[int], Place]) -> None:
         other_gym = "gym" if "gymnasium" in source else "gymnasium"
@@ -74,7 +92,7 @@ class PackageUses:
             requirement = Requirement(need.requirement)
             package = Package(requirement.name, str(requirement.specifier), use.place, origin="import")
             same = (each for each in listed if each.name == package.name and not each.optional)
-            is_imported = package.name == "python" or use.module in modules
+            is_imported = package.name == "python" or not use.module or use.module in modules
             if is_imported and all(overlap(each.specifier, package.specifier) for each in same):
                 found.append((package, _evidence(package, need, use)))
         return found

@@ -30,7 +30,7 @@ UNBUILDABLE = {"playsound": "1.3.0"}
 """Sources that today's build tools fail on, of packages that have an earlier wheel."""
 OPTIONAL_C = ("distance", "fastdtw", "pyrsistent", "simplejson", "wrapt")
 """Their C code only speeds them up, and their sources install without a compiler."""
-WEB_CLIENTS = ("gdown", "yfinance")
+WEB_CLIENTS = ("gdown", "kaggle", "yfinance")
 """These get today's version, since the sites that they read have changed and refuse the old ones."""
 _NIGHTLY_KERAS = "keras-nightly"
 _OPENCVS = ("opencv-contrib-python", "opencv-python", "opencv-contrib-python-headless", "opencv-python-headless")

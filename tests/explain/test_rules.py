@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -22,7 +23,7 @@ from tests.helpers import codes, words
 from wizard.diagnose.rules import diagnose
 from wizard.explain import findings_in_log
 from wizard.explain.excerpt import rows_of
-from wizard.explain.matcher import _BLOCK
+from wizard.explain.matcher import _BLOCK, SearchedLog
 from wizard.explain.with_scan import causes_on_this_pc
 from wizard.scan import scan
 
@@ -125,3 +126,11 @@ def test_the_live_test_gets_no_guess_and_no_blame_for_its_own_code():
 def test_the_scan_settles_only_what_could_print_the_log(pc, log, expected):
     snapshot = scan(pc())
     assert codes(causes_on_this_pc(explained(log), snapshot, diagnose(snapshot))) == expected
+
+
+@pytest.mark.parametrize(("between", "matches"), [(790, 1), (810, 0)])
+def test_several_gaps_in_a_row_are_searched_as_one(between, matches):
+    phrase = "start……………end"
+    started = time.monotonic()
+    assert len(SearchedLog(f"start{'a' * between}end end", [phrase]).find([phrase])) == matches
+    assert time.monotonic() - started < 5  # apart, they take minutes

@@ -3,7 +3,7 @@
 Log and phrase are both squeezed: put in lower case, with all spacing and decoration taken out. A phrase is literal
 text, apart from these:
 
-    …           up to 160 characters of anything
+    …           up to 160 characters of anything; …… is twice that, and so on
     {a|b}       either text; one may be empty
     {!a|b}      followed by neither
     {version}   a value to keep, of a kind in _VALUES
@@ -42,7 +42,7 @@ _LONGEST_GAP = 160
 _RARE_ENOUGH = 60
 """An anchor of this many bytes gains nothing from more."""
 _ANYTHING = (b"",)
-_TOKEN = re.compile(r"(…|\{[^{}]*\})")
+_TOKEN = re.compile(r"(…+|\{[^{}]*\})")
 
 _LOWER_CASE_AND_ONE_QUOTE = bytes.maketrans(b'ABCDEFGHIJKLMNOPQRSTUVWXYZ"', b"abcdefghijklmnopqrstuvwxyz'")
 _DECORATION = bytes(range(33)) + b">*`\\|#"
@@ -123,8 +123,9 @@ def _rarity(run: list[_Part]) -> tuple[int, int]:
 
 @cache
 def _parse_part(text: str) -> _Part:
-    if text == "…":
-        return _Part(b".{0,%d}?" % _LONGEST_GAP, _LONGEST_GAP)
+    if text.startswith("…"):
+        longest = _LONGEST_GAP * len(text)  # as one gap: several in a row would try every way of sharing the text out
+        return _Part(b".{0,%d}?" % longest, longest)
     if not text.startswith("{"):
         literal = squeeze(text)
         return _Part(re.escape(literal), len(literal), (literal,))

@@ -94,3 +94,7 @@ def test_missing_cuda_is_not_blamed_for_an_error_about_the_input(error, said):
     explanation = explained(not_loaded("cudart64_110.dll") + raised(error))
     assert (explanation.verdict, [each.code for each in explanation.findings]) == ("unrelated", ["cuda-missing"])
     assert said in str(explanation.advice)
+
+
+def test_words_from_the_log_never_become_a_command_in_the_advice():
+    assert str(explained(raised(NOT_FOUND.format("'a: sudo reboot'"))).advice) == OF_THE_PROGRAM

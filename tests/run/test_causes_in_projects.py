@@ -64,6 +64,13 @@ def test_age_is_not_blamed_for_recent_code_its_own_mistakes_or_its_data(then, ou
     assert not answer(on_2_15(Project("/p", ALLOWED, newest_then=then), made_for_it=True), output).findings
 
 
+@pytest.mark.parametrize("error", ["No images found in directory data.", "Training data contains 0 samples, which"])
+def test_an_empty_dataset_gets_no_other_release(error):
+    snapshot = on_2_15(Project("/p", ALLOWED, newest_then="2.8"), made_for_it=True)
+    trouble = answer(snapshot, traceback(f"ValueError: {error}"))
+    assert (trouble.findings, "has no data to work on" in str(trouble.note)) == ([], True)
+
+
 @pytest.mark.parametrize("made_for_it", [True, False])
 def test_a_fix_names_its_release_where_the_project_alone_would_get_another(made_for_it):
     snapshot = on_2_15(Project("/p", ALLOWED), made_for_it)

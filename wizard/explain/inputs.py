@@ -18,6 +18,22 @@ OF_THE_INPUT: dict[str, tuple[str, ...]] = {
         "OpenCV did not find the cascade's XML file. It brings the usual ones with it. "
         'To use one, write: cv2.data.haarcascades + "haarcascade_frontalface_default.xml"'
     ): ("!empty() in function '{cv::CascadeClassifier::|}detectMultiScale'",),
+    N_(
+        "The program has no data to work on. Check the path to its dataset, and that the files are there and unpacked. "
+        "Keras expects one folder for each class inside the folder that it is given."
+    ): (
+        "ValueError: {The PyDataset|Asked to retrieve element 0, but the Sequence} has length 0",
+        "ValueError: No {images|text files|audio files} found in directory",
+        "ValueError: {With n_samples=0,|Found array with 0 sample(s)|Training data contains 0 samples}",
+        "ValueError: {No objects to concatenate|need at least one array to}",
+        "ValueError: Unexpected result of `{train|predict}_function` (Empty",
+        "ValueError: zero-size array to reduction operation",
+        "No files matched pattern:",
+    ),
+    N_(
+        "The file that the program reads is not UTF-8 text. Save it again as UTF-8, "
+        'or name its encoding where it is opened, such as encoding="latin-1".'
+    ): ("pandas………UnicodeDecodeError: 'utf-8' codec can't decode byte",),
     N_("NLTK lacks some of its data. In the program's environment, run: python -m nltk.downloader {name}"): (
         "to obtain the resource: import nltk nltk.download('{name}')",
     ),
@@ -30,13 +46,21 @@ OF_THE_INPUT: dict[str, tuple[str, ...]] = {
 }
 """Under the advice for each kind. Its {name} is that of the phrase."""
 OF_DATA = (
-    "{NotADirectory|UnidentifiedImage|EmptyData|errors.Parser|sqlite3.Operational}Error{:| Traceback}",
+    "{NotADirectory|EmptyData|errors.Parser|sqlite3.Operational}Error{:| Traceback}",
     "EOFError: {EOF when reading a line|Ran out of input}",
     "OSError: {[Errno 98]|[WinError 10048]}",  # a web app's port is taken
     "OSError: [WinError 123]",  # a path with a character that Windows refuses
 )
 """These get no advice of their own."""
 OF_A_BAD_FILE: dict[str, tuple[str, ...]] = {
+    N_(
+        "One of the pictures is damaged, or is not what its name says. Downloaded datasets often have a few such "
+        "files. Remove those that do not open, and any that are empty."
+    ): (
+        "Unknown image file format. One of",
+        "UnidentifiedImageError: cannot identify image file",
+        "OSError: image file is truncated",
+    ),
     N_(
         "The file that the program reads is cut short. Delete it, and download or save it again. "
         "Keras keeps its own downloads in the folder .keras, in your home folder."

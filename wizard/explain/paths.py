@@ -21,6 +21,7 @@ _PATHS = (
 _ESCAPES_ONLY = re.compile(r"(?:[^\\]|\\[\\tnrx])*")
 _DRIVE = re.compile(r"([A-Za-z]):/")
 _WRITES = re.compile(r"""\.mkdir\(|self\.baseFilename|open\(.*["'][wax][bt+]{0,2}["']""")
+_MORE_WORDS = re.compile(r":(?![/\\])|\N{FULLWIDTH COLON}")
 _JUPYTER_LINE = re.compile(r"^-+> .*", re.MULTILINE)
 
 NOT_THERE = N_(
@@ -76,6 +77,8 @@ class MissingPath:
 def missing_path(text: str, position: int) -> MissingPath | None:
     """Read the error on the line that holds this position. None where it names no missing path."""
     start = text.rfind("\n", 0, position) + 1
+    if position - start > _LONGEST_LINE:  # the log has lost its line breaks
+        return None
     line = text[start : start + _LONGEST_LINE].partition("\n")[0].strip()
     quoted = _AS_PYTHON_QUOTES_IT.search(line)
     if quoted and _has_special_character(quoted[1]):
@@ -86,6 +89,8 @@ def missing_path(text: str, position: int) -> MissingPath | None:
     source = _line_of_source(text, start)
     # A command that is not installed, or a package's own file, is no matter of the program's paths.
     if found is None or "child_exception_type" in source or "-packages" in found[1]:
+        return None
+    if _MORE_WORDS.search(found[1]):  # the window would offer what follows as a command
         return None
     return MissingPath(found[1], is_written=bool(_WRITES.search(source)))
 

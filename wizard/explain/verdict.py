@@ -140,8 +140,9 @@ def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:
 
 def _path_advice(log: SearchedLog, error_start: int) -> Text | None:
     missing = missing_path(log.text, error_start)
-    on_linux = has_linux_frames(log.text, error_start) or facts_in(log).os == "linux"
-    return missing.advice(on_linux) if missing else None
+    if missing is None:
+        return None
+    return missing.advice(on_linux=has_linux_frames(log.text, error_start) or facts_in(log).os == "linux")
 
 
 def _filled_in(advice: str, error: Match) -> Text:

@@ -1,5 +1,6 @@
 """A project for TensorFlow 2.0 to 2.3, beside a card that is too new for those."""
 
+import shlex
 from dataclasses import replace
 
 import pytest
@@ -80,14 +81,14 @@ def test_needs_and_set_up_keep_to_the_pin_and_give_the_command_for_the_card(proj
     answer = plan_needs(snapshot, read_project(folder))
     assert (answer.plan.tensorflow, answer.alternatives[0].to_json()["leaves_only_pins"]) == ("2.2.0", True)
     _on_processor, offer = map(str, answer.findings[0].fixes)
-    assert offer.endswith(f"setup --tensorflow 2.5 --project {folder}")
+    assert offer.endswith(f"setup --tensorflow 2.5 --project {shlex.quote(str(folder))}")
     assert offer in map(str, project_route(snapshot, EnvironmentSpec(project=folder)).job.cautions)
 
 
 def test_check_leads_to_the_nearest_release_with_the_projects_packages(project):
     folder = project("tensorflow==2.2.0")
     advice = first_command(folder, "2.2.0")
-    assert advice.commands == (f"tf-gpu-wizard setup --tensorflow 2.5 --project {folder}",)
+    assert advice.commands == (f"tf-gpu-wizard setup --tensorflow 2.5 --project {shlex.quote(str(folder))}",)
     assert "Your project asks for tensorflow==2.2.0" in str(advice.cautions[0])
 
 
@@ -111,7 +112,7 @@ def test_the_projects_own_environment_leads_there_from_any_folder(project):
     pc = pc_with()
     snapshot = set_up(pc, job_for(pc, folder))
     first = advise(diagnose(snapshot), situation_of(snapshot))[0]
-    assert first.advice.commands == (f"tf-gpu-wizard setup --tensorflow 2.5 --project {folder}",)
+    assert first.advice.commands == (f"tf-gpu-wizard setup --tensorflow 2.5 --project {shlex.quote(str(folder))}",)
 
 
 def test_code_with_the_arguments_of_keras_1_gets_tensorflow_1_mode_instead(project):

@@ -1,5 +1,6 @@
 """Planning TensorFlow 1 mode, and the advice that leads into it and out of it. tests/real runs the mode itself."""
 
+import shlex
 from dataclasses import replace
 from importlib.resources import files
 
@@ -173,7 +174,7 @@ def test_a_failure_in_the_mode_leads_to_tensorflow_1_itself(project, error, seve
     finding = answer(in_mode(project)[1], traceback(error)).findings[0]
     assert (finding.severity, finding.advice.commands) == (
         severity,
-        (f"tf-gpu-wizard setup --cpu --project {project}",),
+        (f"tf-gpu-wizard setup --cpu --project {shlex.quote(str(project))}",),
     )
 
 

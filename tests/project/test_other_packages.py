@@ -379,3 +379,11 @@ def test_a_package_that_is_only_started_as_a_command_is_installed(tmp_path, file
 def test_gdown_is_held_back_only_for_an_option_that_it_has_dropped(tmp_path, command, limits):
     (tmp_path / "a.py").write_text(f"import os, tensorflow\nos.system('{command}')")
     assert [each.requirement for each in read_project(str(tmp_path)).constraints] == limits
+
+
+@pytest.mark.parametrize("cells", [[], [{"cell_type": "markdown", "source": "Notes"}], [{"cell_type": "code"}]])
+def test_a_notebook_with_no_code_changes_nothing(tmp_path, cells):
+    (tmp_path / "train.py").write_text("import cv2, tensorflow")
+    (tmp_path / "Untitled.ipynb").write_text(json.dumps({"cells": cells, "metadata": {}, "nbformat": 4}))
+    needs = read_project(str(tmp_path))
+    assert ([each.name for each in needs.packages], needs.unread) == (["opencv-python"], ())

@@ -26,6 +26,8 @@ def read_notebook(notes: Notes, data: bytes, code: Code) -> None:
     if string(table(metadata, "kernelspec"), "language").lower() not in ("", "python", "python3"):
         return
     notes.add_python(string(table(metadata, "language_info"), "version"), "hint", Place(notes.file))
+    if not cells:  # as JupyterLab saves a new notebook
+        return
     lines: list[str] = []
     starts: list[int] = []
     for number, cell in enumerate(cells, 1):

@@ -37,7 +37,8 @@ def note_on_missing_file(output: str, script: str, used: str) -> Text | None:
     names = {parts[-1], *(part + ending for part in parts for ending in _ARCHIVE_ENDINGS)}
     candidates = [Path(entry.path) for entry in _entries(top) if entry.name.lower() in names]
     same_name = [each for each in candidates if each.name.lower() == parts[-1]]
-    if archive := next((each for each in candidates if each not in same_name and not _is_unpacked(each)), None):
+    archives = (each for each in candidates if each.name.lower() != parts[-1])
+    if archive := next((each for each in archives if not _is_unpacked(each)), None):
         return Text(_STILL_PACKED, path=_as_written(missing), archive=str(archive))
     if found := _likeliest(same_name, parts, top):
         return Text(_ELSEWHERE, path=_as_written(missing), found=_as_seen_from(used, found))
@@ -71,7 +72,8 @@ def _entries(top: Path) -> Iterator[os.DirEntry[str]]:
 def _likeliest(paths: Sequence[Path], parts: Sequence[str], top: Path) -> Path | None:
     """Pick the one path whose end has the most in common with the missing one. None where two are as good."""
     scores = {path: _parts_in_common(path, parts) for path in paths}
-    best = [path for path in paths if scores[path] == max(scores.values())]
+    highest = max(scores.values(), default=0)
+    best = [path for path in paths if scores[path] == highest]
     if len(best) != 1:
         return None
     (path,) = best

@@ -152,6 +152,8 @@ class Run:
         output = self._transcript.text()
         script = self._request.script
         folder = self._request.folder or os.curdir
+        better = better_folder(output, script, folder) if exit_code else None
+        is_worth_a_search = exit_code != 0 and not self._stopped and better is None
         return Outcome(
             exit_code=exit_code,
             stopped=self._stopped,
@@ -160,8 +162,8 @@ class Run:
             figures=tuple(figures(self.usage, self._load)),
             output=output,
             out_of_ram=_kills_for_memory(self._target) != self._kills_before,
-            better_folder=better_folder(output, script, folder) if exit_code else None,
-            missing_file=note_on_missing_file(output, script, folder) if exit_code and not self._stopped else None,
+            better_folder=better,
+            missing_file=note_on_missing_file(output, script, folder) if is_worth_a_search else None,
         )
 
 

@@ -100,9 +100,9 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
             return Trouble(tuple(blocking))
         if outcome.exit_code in _ILLEGAL_INSTRUCTION and snapshot.system.avx is not True:
             return Trouble((system.NO_AVX(),))
-    pointer = _note_on_pointer(explanation, snapshot)
     if explanation.advice and explanation.advice.template in OF_THE_INPUT:  # no other release would help
         return Trouble(note=explanation.advice)
+    pointer = _note_on_pointer(explanation, snapshot)
     for find in (package_finding, uncompiled_finding, age_finding):
         if finding := find(output, snapshot):
             return Trouble((finding,), pointer)

@@ -44,7 +44,7 @@ def plan_needs(snapshot: Snapshot, needs: Needs) -> Answer:
     else:
         offer = _offer_among(alternatives, snapshot, needs)
         findings += (_with_second_fix(each, offer) for each in _pc_findings(snapshot, plan, needs.path))
-        if plan.where == "wsl" and snapshot.os == "windows":
+        if _leaves_windows(plan, snapshot):
             findings += wsl_findings(needs)
         if plan.choice.is_for_age:
             findings.append(causes.OF_ITS_TIME(day=needs.last_changed, tensorflow=show(plan.release)))
@@ -61,10 +61,13 @@ def card_offer(snapshot: Snapshot, needs: Needs) -> Text | None:
     return _offer_among(plan_needs(snapshot, needs).alternatives, snapshot, needs)
 
 
+def _leaves_windows(way: Way, snapshot: Snapshot) -> bool:
+    return way.where == "wsl" and snapshot.os == "windows"
+
+
 def _with_ties(way: Way, snapshot: Snapshot, needs: Needs) -> Way:
     """Give a way from Windows to WSL2 with the lines that would stop working there."""
-    leaves_windows = way.where == "wsl" and snapshot.os == "windows"
-    return replace(way, breaks=(*way.breaks, *ties_to_windows(needs))) if leaves_windows else way
+    return replace(way, breaks=(*way.breaks, *ties_to_windows(needs))) if _leaves_windows(way, snapshot) else way
 
 
 def _offer_among(alternatives: Sequence[Way], snapshot: Snapshot, needs: Needs) -> Text | None:
@@ -113,7 +116,7 @@ def _pc_findings(snapshot: Snapshot, plan: Way, project: str) -> Iterator[Findin
     yield from _card_findings(snapshot, plan, project)
     if not plan.gpu:
         return
-    if plan.where == "wsl" and snapshot.os == "windows":
+    if _leaves_windows(plan, snapshot):
         yield causes.NEEDS_WSL(tensorflow=build.name)
     if snapshot.driver.state == "missing":
         yield missing_driver(snapshot.os)

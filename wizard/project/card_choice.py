@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
 
-from wizard.project.code_text import position_in_cleaned
+from wizard.project.code_text import matches_in_code
 from wizard.project.model import Place
 
 _VARIABLE = "CUDA_VISIBLE_DEVICES"
@@ -13,8 +12,6 @@ _KEY = rf""" *["']{_VARIABLE}["'] *"""
 _SETTING = re.compile(rf"environ(?:\[{_KEY}\] *=(?!=)|\.setdefault\({_KEY},) *(.*)")
 _FIRST_CARD = re.compile(r"""["']0\b""")
 _NO_CARD = re.compile(r"""(["']) *(?:-1)?\1 *(?:[#)]|$)""")
-_MOST_IN_FILE = 20
-"""Each takes a search of the file for its strings and comments."""
 
 
 @dataclass
@@ -29,8 +26,7 @@ class CardChoice:
     def read(self, source: str, place_of_line: Callable[[int], Place]) -> None:
         if _VARIABLE not in source:
             return
-        settings = list(islice(_SETTING.finditer(source), _MOST_IN_FILE))
-        live = [each for each in settings if position_in_cleaned(source, each.start())]
+        live = list(matches_in_code(_SETTING, source))
         for setting in live:
             line_start = source.rfind("\n", 0, setting.start()) + 1
             place = place_of_line(source.count("\n", 0, line_start) + 1)

@@ -1,7 +1,9 @@
 """Finds its way in Python source without parsing it."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import islice
 
 _COMMENT_OR_STRING = re.compile(
     r"(#[^\n]*"
@@ -23,6 +25,8 @@ _MOST_LINES_TRIED = 8
 """A longer block that catches everything guards against bad data, and not against another version."""
 _LONGEST_TRY = 5000
 """In characters."""
+_MOST_MATCHES = 20
+"""Each takes a search of the file for its strings and comments."""
 
 
 @lru_cache(maxsize=1)  # TensorFlow's names and other packages' are looked for in one file after the other
@@ -43,6 +47,12 @@ def position_in_cleaned(source: str, position: int) -> int | None:
             return None
         shift -= len(removed[0]) - removed[0].count("\n")
     return position + shift
+
+
+def matches_in_code(pattern: re.Pattern[str], source: str) -> Iterator[re.Match[str]]:
+    """Give those of a pattern's first matches that do not start in a comment or a string."""
+    matches = islice(pattern.finditer(source), _MOST_MATCHES)
+    return (each for each in matches if position_in_cleaned(source, each.start()))
 
 
 @cache

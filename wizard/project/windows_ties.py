@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import islice
 
-from wizard.project.code_text import position_in_cleaned
+from wizard.project.code_text import matches_in_code
 from wizard.project.kinds import is_side_file
 from wizard.project.model import Import, Place
 
 _WEBCAM = re.compile(r"Video(?:Capture\(\s*(?:-?\d|cv2?\.CAP_)|Stream\(\s*(?:src\s*=\s*)?\d)")
-_MOST_IN_FILE = 20
-"""Each takes a search of the file for its strings and comments."""
 _ONLY_WINDOWS_HAS = ("winsound", "winreg", "win32api", "win32con", "win32gui", "win32ui", "win32com", "comtypes")
 _CONTROL_THE_DESKTOP = ("pyautogui", "pydirectinput", "pynput", "pygetwindow", "mss", "dxcam")
 """In WSL2 these reach only Linux's own windows, if any."""
@@ -18,10 +15,8 @@ _CONTROL_THE_DESKTOP = ("pyautogui", "pydirectinput", "pynput", "pygetwindow", "
 
 def webcam_in(source: str, place_of_line: Callable[[int], Place]) -> Place | None:
     """Find the first line that opens a camera by its number. A variable there may hold a video's name instead."""
-    for call in islice(_WEBCAM.finditer(source), _MOST_IN_FILE):
-        if position_in_cleaned(source, call.start()):
-            return place_of_line(source.count("\n", 0, call.start()) + 1)
-    return None
+    call = next(matches_in_code(_WEBCAM, source), None)
+    return place_of_line(source.count("\n", 0, call.start()) + 1) if call else None
 
 
 def first_for_windows(imports: Iterable[Import]) -> Import | None:

@@ -14,10 +14,12 @@ import pytest
 from tests.explain.logs import explained, problems
 from tests.helpers import words
 from wizard.diagnose.causes import hardware
-from wizard.explain.analysis import PHRASES
 from wizard.explain.facts import facts_in
+from wizard.explain.failures import UNEXPLAINED_FAILURES
 from wizard.explain.matcher import SearchedLog
-from wizard.explain.noise import NOISE_PHRASES, OTHER_ERRORS, UNEXPLAINED_FAILURES
+from wizard.explain.noise import NOISE_PHRASES
+from wizard.explain.other_errors import OTHER_ERRORS
+from wizard.explain.phrases import PHRASES
 from wizard.explain.ranking import ranked_hits
 from wizard.explain.rules import RULES
 from wizard.explain.rules.rule import LogRule

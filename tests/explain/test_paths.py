@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.explain.logs import NOISE, explained, not_loaded, raised, raised_by
-from wizard.explain.noise import OF_THE_PROGRAM
+from wizard.explain.other_errors import OF_THE_PROGRAM
 
 on_linux = pytest.mark.skipif(os.name == "nt", reason="it is about Windows' paths on Linux")
 NOT_FOUND = "FileNotFoundError: [Errno 2] No such file or directory: {}"

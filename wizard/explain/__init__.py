@@ -3,13 +3,13 @@
 A log passes through these modules in turn:
 
     text/           bytes or a paste -> plain text
-    matcher         text -> the Matches of every phrase, which are written as notation.py describes
+    matcher         text -> the Matches of all that phrases.py gathers, which is written as notation.py describes
     facts           Matches -> the versions and system that the log names
     frames          a traceback -> the package whose code failed, for the rules
     ranking         each LogRule in rules/ reads its RuleInput -> Hits, the weightiest first
     last_run        Hits -> where the last run starts; a log with an earlier one is read again from there
     paths           an error -> the file that is missing, and what is wrong with its path
-    verdict         Hits, and the harmless or unrelated messages in noise.py -> the one-line answer
+    verdict         Hits, and the messages in noise.py, other_errors.py and failures.py -> the one-line answer
     highlights      all of these -> the Highlights in the text
     analysis        runs the steps above -> an Explanation
     excerpt         an Explanation -> rows to show

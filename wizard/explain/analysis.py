@@ -7,26 +7,16 @@ from dataclasses import replace
 from wizard.diagnose.findings import Finding, root_cause_first
 from wizard.explain.excerpt import quoted_line
 from wizard.explain.explanation import Explanation
-from wizard.explain.facts import FACT_PHRASES, Facts, facts_in
+from wizard.explain.facts import Facts, facts_in
 from wizard.explain.highlights import highlights_in
-from wizard.explain.last_run import RUN_PHRASES, last_run_start
+from wizard.explain.last_run import last_run_start
 from wizard.explain.matcher import SearchedLog
 from wizard.explain.memory_limit import refused_if_memory_runs_out
-from wizard.explain.noise import NO_FAULT_PHRASES
+from wizard.explain.phrases import PHRASES
 from wizard.explain.ranking import Hit, ranked_hits
-from wizard.explain.rules import RULES
-from wizard.explain.terminal import TERMINAL_PHRASES
 from wizard.explain.verdict import judge
 from wizard.i18n import N_, Text
 
-PHRASES = (
-    *FACT_PHRASES,
-    *(phrase for rule in RULES for phrase in rule.all_phrases),
-    *NO_FAULT_PHRASES,
-    *TERMINAL_PHRASES,
-    *RUN_PHRASES,
-)
-"""Everything that a log is searched for."""
 _QUOTED_LINES = 3
 _MATCHES_TRIED_FOR_QUOTES = 12
 

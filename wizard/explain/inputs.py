@@ -1,4 +1,4 @@
-"""Errors about what a program reads: its files, pictures, camera and language data. noise.py puts them to use."""
+"""Errors about what a program reads: its files, pictures, camera and language data. other_errors.py uses them."""
 
 from wizard.explain.paths import BACKSLASH_MISREAD
 from wizard.i18n import N_

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from wizard.explain.facts import GPU_IN_USE, TRAINING_GOES_ON
+from wizard.explain.failures import TRACEBACK, UNEXPLAINED_FAILURES
 from wizard.explain.matcher import MOST_MATCHES, Match, SearchedLog
-from wizard.explain.noise import PYTHON_ERRORS, TRACEBACK, UNEXPLAINED_FAILURES
+from wizard.explain.other_errors import PYTHON_ERRORS
 from wizard.explain.ranking import Hit
 
 _START_UP = ("This TensorFlow binary is optimized", "oneDNN custom operations are on", "Using TensorFlow backend")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from wizard.diagnose import codes
 from wizard.diagnose.findings import SEVERITY_WORDS, Finding
 from wizard.explain.facts import GPU_IN_USE, TRAINING_GOES_ON, Facts
+from wizard.explain.failures import CRASHES
 from wizard.explain.matcher import Match, SearchedLog
-from wizard.explain.noise import CRASHES
 from wizard.explain.rules import RULES
 from wizard.explain.rules.rule import LogRule, RuleInput
 from wizard.i18n import N_, Text

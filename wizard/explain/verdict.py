@@ -8,26 +8,27 @@ from wizard.catalog.names import package_with
 from wizard.diagnose.causes.hardware import CHECK_THIS_PC
 from wizard.explain.explanation import Verdict
 from wizard.explain.facts import DRIVER_ANSWERS, GPU_IN_USE, facts_in
+from wizard.explain.failures import (
+    FROM_A_LIST,
+    LOGGED_ERROR,
+    MAYBE_SET_UP,
+    PIN_NOT_FOUND,
+    TRACEBACK,
+    UNEXPLAINED_FAILURES,
+    WHEEL_NOT_SUPPORTED,
+)
 from wizard.explain.frames import PROGRAM, TENSORFLOW, has_linux_frames, package_raising
 from wizard.explain.matcher import Match, SearchedLog
-from wizard.explain.noise import (
-    FROM_A_LIST,
+from wizard.explain.noise import LOGGED_NOTE, NOISE_PHRASES
+from wizard.explain.other_errors import (
     IN_ANY_RELEASE,
-    LOGGED_ERROR,
-    LOGGED_NOTE,
-    MAYBE_SET_UP,
     MISSING_MODULE,
     MISSING_PROGRAM,
-    NOISE_PHRASES,
     OF_CHANGED_INTERFACE,
     OF_CHANGED_PACKAGE,
     OF_THE_PROGRAM,
     OTHER_ERRORS,
-    PIN_NOT_FOUND,
     PYTHON_ERRORS,
-    TRACEBACK,
-    UNEXPLAINED_FAILURES,
-    WHEEL_NOT_SUPPORTED,
     WITH_ANY_CARD,
 )
 from wizard.explain.paths import missing_path

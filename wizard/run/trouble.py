@@ -13,7 +13,7 @@ from wizard.diagnose.surroundings import WRONG_FOR_PROJECT
 from wizard.explain import explain, findings_in_log
 from wizard.explain.explanation import Explanation
 from wizard.explain.inputs import OF_A_BAD_FILE, OF_THE_INPUT
-from wizard.explain.noise import OF_THE_PROGRAM
+from wizard.explain.other_errors import OF_THE_PROGRAM
 from wizard.explain.text.cleaning import cleaned
 from wizard.explain.verdict import PACKAGE_MAY_HAVE_CHANGED
 from wizard.explain.with_scan import causes_on_this_pc

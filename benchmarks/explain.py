@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from wizard.explain.analysis import PHRASES
+from wizard.explain.phrases import PHRASES
 
 RUNS = 3
 ERROR = "Loaded runtime CuDNN library: 8.0.5 but source was compiled with: 8.1.0."

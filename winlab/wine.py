@@ -146,6 +146,12 @@ class Wine:
         for name in _DRIVER_FILES:
             shutil.copyfile(built / name, self.system32 / name)
 
+    def remove_vc_runtime(self) -> None:
+        """Wine brings its own copy, which a new Windows lacks."""
+        for pattern in ("msvcp140*.dll", "vcruntime140*.dll", "concrt140.dll"):
+            for library in self.system32.glob(pattern):
+                library.unlink()
+
     def remove_driver(self) -> None:
         for name in _DRIVER_FILES:
             (self.system32 / name).unlink(missing_ok=True)

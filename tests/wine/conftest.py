@@ -43,10 +43,7 @@ def driver(wine):
 
 @pytest.fixture(scope="module")
 def no_vc_runtime(wine):
-    """Wine brings its own copy, which a new Windows lacks."""
-    for pattern in ("msvcp140*.dll", "vcruntime140*.dll", "concrt140.dll"):
-        for library in wine.system32.glob(pattern):
-            library.unlink()
+    wine.remove_vc_runtime()
 
 
 @pytest.fixture(scope="session")

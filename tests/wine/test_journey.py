@@ -15,7 +15,7 @@ from tests import window_journey
 from tests.fakes.files_server import FilesServer
 from tests.journey_checks import assert_fails_when_judged, assert_reached_done, assert_undone
 from tests.wine.program import replace_module
-from winlab.wine import windows_path
+from winlab.wine import fresh_windows, windows_path
 from wizard.catalog.recipes import recipes
 
 # The address has no %20: Wine 8 expands a batch file's %* again and again, and crashes.
@@ -37,7 +37,14 @@ def assert_has_wget_and_unzip(pc):
     assert (pc.home / "田中/train/a.txt").read_text() == "a"
 
 
-@pytest.mark.usefixtures("no_vc_runtime")
+@pytest.fixture
+def wine():
+    """Each form of the journey starts on a Windows of its own."""
+    with fresh_windows() as windows:
+        windows.remove_vc_runtime()
+        yield windows
+
+
 @pytest.mark.parametrize("extent", ["short", "whole"])
 def test_the_frozen_window_sets_up_verifies_and_times_the_null_gpu(wine, extent):
     pc = WindowsPc(wine)

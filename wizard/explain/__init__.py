@@ -8,6 +8,7 @@ A log passes through these modules in turn:
     frames          a traceback -> the package whose code failed, for the rules
     ranking         each LogRule in rules/ reads its RuleInput -> Hits, the weightiest first
     last_run        Hits -> where the last run starts; a log with an earlier one is read again from there
+    own_error       the last traceback -> an exception that is the program's own, whatever its class
     paths           an error -> the file that is missing, and what is wrong with its path
     verdict         Hits, and the messages in noise.py, other_errors.py and failures.py -> the one-line answer
     highlights      all of these -> the Highlights in the text

@@ -15,8 +15,12 @@ MAYBE_SET_UP = (
     "Expected a model.weights.h5",
 )
 """Errors whose cause no finding names, though it would be wrong to say that the set-up has no part in them."""
+VAGUE_ERROR = "{Runtime|OS|System}Error{:| Traceback}"
+"""Programs raise these themselves, and so do the libraries below TensorFlow."""
+FAILED_IN_PYCHARM = "finished with exit code {!0}"
 CRASHES = (
-    "{Internal|Unknown|Runtime|Import|Unimplemented|FailedPrecondition|NotFound|OS|System}Error{:| Traceback}",
+    "{Internal|Unknown|Import|Unimplemented|FailedPrecondition|NotFound}Error{:| Traceback}",
+    VAGUE_ERROR,
     "Check failed:",
     "Non-OK-status:",
     "Segmentation fault",
@@ -32,7 +36,7 @@ UNEXPLAINED_FAILURES = (
     *MAYBE_SET_UP,
     *CRASHES,
     "{kernel|Kernel} {died|appears to have died|crashed|process died}",
-    "finished with exit code {!0}",
+    FAILED_IN_PYCHARM,
     "Result = FAIL",
     "UnsatisfiableError",
     "PackagesNotFoundError",

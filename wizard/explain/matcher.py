@@ -23,6 +23,12 @@ _CROWDED = 256
 """With more anchors than this in a block, one search of all of it is quicker than one near each."""
 _CROWDED_FOR_SLOW_PATTERN = 4096
 """The same for a pattern that starts with a choice or a value, and so is tried at every byte."""
+_IGNORED_ERROR = re.compile(
+    rb"(exceptionignored(?:in|on|while))"
+    rb"(?:(?!exceptionignored|traceback\().){0,300}?traceback\("
+    rb"(?:(?!traceback\().){0,4000}?(?:error:|exception:|keyboardinterrupt)"
+)
+"""An error that Python printed and went past, up to its class. Clean-up code raises these after the real one."""
 _ASCII_LENGTHS = bytes(len(squeeze(chr(code))) for code in range(256))
 
 
@@ -39,12 +45,12 @@ class Match:
 
 
 class SearchedLog:
-    """A log, with the places of every phrase that may be asked about."""
+    """A log, with the places of every phrase that may be asked about. Errors that Python ignored are not searched."""
 
     def __init__(self, text: str, phrases: Iterable[str]) -> None:
         self.text = text
         pieces = [squeeze(text[start : start + _PIECE]) for start in range(0, len(text), _PIECE)]
-        self.squeezed = b"".join(pieces)
+        self.squeezed = _IGNORED_ERROR.sub(_blanked, b"".join(pieces))
         self._piece_starts = [0, *accumulate(map(len, pieces))]
         self._character_ends: dict[int, list[int]] = {}
         """For each piece that was traced back, how many squeezed bytes it has up to the end of each character."""
@@ -108,6 +114,11 @@ class SearchedLog:
             piece = self.text[index * _PIECE : (index + 1) * _PIECE]
             self._character_ends[index] = list(accumulate(_squeezed_lengths(piece)))
         return index * _PIECE + bisect_right(self._character_ends[index], position - self._piece_starts[index])
+
+
+def _blanked(error: re.Match[bytes]) -> bytes:
+    """Keep only the opening words, and the length, on which every later match's place depends."""
+    return error[1].ljust(len(error[0]))
 
 
 class _AnchorFinder:

@@ -102,6 +102,9 @@ NOISE: dict[str, tuple[str, ...]] = {
         "OpKernel ('op: …for unknown op:",
         "Converting sparse IndexedSlices",
     ),
+    N_("Python went on after the error below, which mostly comes from cleaning up at the end."): (
+        "Exception ignored {in|on|while}",
+    ),
     N_("PowerShell adds this to any message that is not ordinary output."): (
         "FullyQualifiedErrorId : NativeCommandError",
         "CategoryInfo : NotSpecified:",

@@ -58,6 +58,7 @@ _NO_DISPLAY = (
     "pygame.error: No available video device",
     "NoSuchDisplayException: Cannot connect to",
 )
+_TK_IN_ANOTHER_THREAD = ("Tcl_AsyncDelete: async handler deleted by the wrong", "main thread is not in main loop")
 _NO_OUTPUT_FOLDER = (
     "create file (unable to open file: name = '…', errno = 2,",
     "Cannot save file into a non-existent directory",
@@ -114,6 +115,10 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "The program opens a window, and has no screen to show it on. Run it on a desktop, or remove the lines that "
         "show something, such as imshow or render. In WSL2, run wsl --update first."
     ): _NO_DISPLAY,
+    N_(
+        "A window was used from another thread. Plots that are drawn during training often do that. "
+        'To save them with no window, start the program with: import matplotlib; matplotlib.use("Agg")'
+    ): _TK_IN_ANOTHER_THREAD,
     N_(
         "Windows has no wget or unzip, so the program's files are missing. Download and unpack them by hand, or run "
         "it in an environment that the wizard has set up, which has both."
@@ -213,6 +218,7 @@ IN_ANY_RELEASE = (
     *_HOSTED_PATH,
     *_NOTEBOOK_LINE,
     *_NO_DISPLAY,
+    *_TK_IN_ANOTHER_THREAD,
     *_TYPED_INTO_PYTHON,
     *_NOT_UTF_8,
     *_ONLY_IN_LINUX,
@@ -224,5 +230,7 @@ IN_ANY_RELEASE = (
     *(phrase for phrases in (OF_A_BAD_FILE | OF_THE_INPUT).values() for phrase in phrases),
 )
 """Errors of files, the network and drawing, and others for which another release is not the cure."""
+INTERRUPTED = ("KeyboardInterrupt{!:}",)
+"""With a colon, it is a line of source that catches it."""
 WITH_ANY_CARD = ("{ModuleNotFound|FileNotFound|Permission|Syntax|Indentation}Error",)
 """A program that has found no card may fail for that, but never with one of these."""

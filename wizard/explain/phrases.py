@@ -3,7 +3,9 @@
 from wizard.explain import failures, noise, other_errors
 from wizard.explain.facts import FACT_PHRASES
 from wizard.explain.last_run import RUN_PHRASES
+from wizard.explain.own_error import OWN_ERROR_PHRASES
 from wizard.explain.rules import RULES
+from wizard.explain.rules.rule import IMPORTING_ANY_PACKAGE
 from wizard.explain.terminal import TERMINAL_PHRASES
 
 NO_FAULT_PHRASES = (
@@ -13,6 +15,7 @@ NO_FAULT_PHRASES = (
     *other_errors.OF_CHANGED_INTERFACE,
     *other_errors.OF_CHANGED_PACKAGE,
     *other_errors.IN_ANY_RELEASE,
+    *other_errors.INTERRUPTED,
     *other_errors.WITH_ANY_CARD,
     other_errors.MISSING_MODULE,
     *failures.UNEXPLAINED_FAILURES,
@@ -24,7 +27,9 @@ NO_FAULT_PHRASES = (
 PHRASES = (
     *FACT_PHRASES,
     *(phrase for rule in RULES for phrase in rule.all_phrases),
+    *IMPORTING_ANY_PACKAGE,
     *NO_FAULT_PHRASES,
+    *OWN_ERROR_PHRASES,
     *TERMINAL_PHRASES,
     *RUN_PHRASES,
 )

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from wizard.diagnose import codes
 from wizard.diagnose.findings import SEVERITY_WORDS, Finding
 from wizard.explain.facts import GPU_IN_USE, TRAINING_GOES_ON, Facts
-from wizard.explain.failures import CRASHES
+from wizard.explain.failures import CRASHES, TRACEBACK
 from wizard.explain.matcher import Match, SearchedLog
+from wizard.explain.other_errors import PYTHON_ERRORS
 from wizard.explain.rules import RULES
-from wizard.explain.rules.rule import LogRule, RuleInput
+from wizard.explain.rules.rule import IMPORTING_ANY_PACKAGE, LogRule, RuleInput
 from wizard.i18n import N_, Text
 
 _GRAVEST_FIRST = list(SEVERITY_WORDS)
@@ -26,7 +27,7 @@ class Hit:
     is_consequence: bool = False
     """Another hit explains it."""
     was_survived: bool = False
-    """Training went on after it."""
+    """The program went on after it."""
 
     @property
     def is_cause(self) -> bool:
@@ -56,11 +57,28 @@ def _hits_of(rule: LogRule, log: SearchedLog, facts: Facts) -> Iterator[Hit]:
         if finding := rule.read(RuleInput(alike[0].values, matches, facts, log.text, log.span(alike[0]))):
             by_finding[finding] += alike
     for finding, found in by_finding.items():
-        if rule.survivable and log.last_start(TRAINING_GOES_ON) > log.last_start(rule.phrases):
-            warning = finding.softened("warning", Text(N_("Training went on after this message.")))
-            yield Hit(rule, warning, tuple(found), was_survived=True)
+        if went_on := _what_went_on(rule, log):
+            yield Hit(rule, finding.softened("warning", went_on), tuple(found), was_survived=True)
         else:
             yield Hit(rule, finding, tuple(found))
+
+
+def _what_went_on(rule: LogRule, log: SearchedLog) -> Text | None:
+    """The words for a message that the program got past; None where it may have stopped there."""
+    if not (rule.survivable or rule.may_pass):
+        return None
+    message = log.last_start(rule.phrases)
+    if rule.survivable and log.last_start(TRAINING_GOES_ON) > message:
+        return Text(N_("Training went on after this message."))
+    if rule.may_pass and _failed_outside_imports(log, message):
+        return Text(N_("The program went on after this message."))
+    return None
+
+
+def _failed_outside_imports(log: SearchedLog, position: int) -> bool:
+    """Whether the log ends with a traceback below this position, in which no package was being imported."""
+    traceback = log.last_start(TRACEBACK)
+    return max(position, log.last_start(IMPORTING_ANY_PACKAGE)) < traceback and log.last_start(PYTHON_ERRORS) > position
 
 
 def _as_error_if_it_stopped(hit: Hit, log: SearchedLog) -> Hit:

@@ -22,6 +22,7 @@ from wizard.explain.matcher import Match, SearchedLog
 from wizard.explain.noise import LOGGED_NOTE, NOISE_PHRASES
 from wizard.explain.other_errors import (
     IN_ANY_RELEASE,
+    INTERRUPTED,
     MISSING_MODULE,
     MISSING_PROGRAM,
     OF_CHANGED_INTERFACE,
@@ -31,6 +32,7 @@ from wizard.explain.other_errors import (
     PYTHON_ERRORS,
     WITH_ANY_CARD,
 )
+from wizard.explain.own_error import own_error
 from wizard.explain.paths import missing_path
 from wizard.explain.ranking import Hit
 from wizard.explain.terminal import failed_command
@@ -46,6 +48,8 @@ _OF_PACKAGES_BESIDE_FAULT = Text(
     N_("The program stopped because of its own code or its packages. The log also shows a set-up problem.")
 )
 _OF_THE_COMMAND = Text(N_("This error comes from the command, not from TensorFlow or the card."))
+_STOPPED_BY_HAND = Text(N_("The program was stopped with Ctrl+C or a Stop button."))
+_IF_IT_WAS_SLOW = Text(N_("If it seemed stuck or slow, see whether it uses the card: tf-gpu-wizard run PROGRAM.py"))
 _GIVE_IT_ALL = Text(N_("Give the whole output, from its first line to its last."))
 _PIN_OF_ANOTHER_PYTHON = Text(
     N_(
@@ -93,6 +97,8 @@ def judge(log: SearchedLog, hits: Sequence[Hit]) -> Judgement:
         return Judgement("cause", first.finding.title, errors=log.find(UNEXPLAINED_FAILURES))
     if (failed := failed_command(log)) and not _went_on(log, failed.errors[-1]):
         return Judgement("unrelated", _OF_THE_COMMAND, failed.advice, failed.errors)
+    if (interrupts := log.find(INTERRUPTED)) and not log.find(UNEXPLAINED_FAILURES):
+        return Judgement("unrelated", _STOPPED_BY_HAND, _IF_IT_WAS_SLOW, interrupts)
     if errors := _unexplained_errors(log):
         return Judgement("unknown", _CAUSE_NOT_SHOWN, _advice_without_cause(log), errors)
     return _without_errors(log)
@@ -120,23 +126,33 @@ def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:
         headline = N_("The error that stopped the program is not a set-up problem, but the log shows one too.")
     else:
         headline = N_("This error is not a set-up problem.")
+    advice, errors = _other_errors(log, hits)
+    if not errors:
+        own = own_error(log)
+        return Judgement("unrelated", Text(headline), Text(OF_THE_PROGRAM), [own]) if own else None
+    start, _end = log.span(errors[-1])
+    package = package_raising(log.text, start)
+    if not has_cause and package is None and _could_be_another_releases(log, errors[-1]):
+        return Judgement("unknown", _CAUSE_NOT_SHOWN, _GIVE_IT_ALL, errors)
+    in_any_release = any(map(errors[-1].overlaps, log.find(IN_ANY_RELEASE)))
+    more_exact = _path_advice(log, start) if advice == OF_THE_PROGRAM else None
+    if not (more_exact or in_any_release):
+        more_exact = _missing_package(log) or _doubt_about_versions(log, package)
+    judgement = Judgement("unrelated", Text(headline), more_exact or _filled_in(advice, errors[-1]), errors)
+    if judgement.suggests_project:
+        return replace(judgement, headline=_OF_PACKAGES_BESIDE_FAULT if has_cause else _OF_PROGRAM_OR_PACKAGES)
+    return judgement
+
+
+def _other_errors(log: SearchedLog, hits: Sequence[Hit]) -> tuple[str, list[Match]]:
+    """The advice for the first kind of error that the log holds, and the errors of that kind."""
     # A harmless message may end by quoting an error.
     ends_of_noise = {match.end for match in log.find(NOISE_PHRASES)}
+    passed = max((hit.matches[-1].start for hit in hits if hit.was_survived and hit.rule.may_pass), default=-1)
     for advice, phrases in OTHER_ERRORS.items():
-        if errors := [match for match in log.find(phrases) if match.end not in ends_of_noise]:
-            start, _end = log.span(errors[-1])
-            package = package_raising(log.text, start)
-            if not has_cause and package is None and _could_be_another_releases(log, errors[-1]):
-                return Judgement("unknown", _CAUSE_NOT_SHOWN, _GIVE_IT_ALL, errors)
-            in_any_release = any(map(errors[-1].overlaps, log.find(IN_ANY_RELEASE)))
-            more_exact = _path_advice(log, start) if advice == OF_THE_PROGRAM else None
-            if not (more_exact or in_any_release):
-                more_exact = _missing_package(log) or _doubt_about_versions(log, package)
-            judgement = Judgement("unrelated", Text(headline), more_exact or _filled_in(advice, errors[-1]), errors)
-            if judgement.suggests_project:
-                return replace(judgement, headline=_OF_PACKAGES_BESIDE_FAULT if has_cause else _OF_PROGRAM_OR_PACKAGES)
-            return judgement
-    return None
+        if errors := [each for each in log.find(phrases) if each.end not in ends_of_noise and each.start > passed]:
+            return advice, errors
+    return "", []
 
 
 def _path_advice(log: SearchedLog, error_start: int) -> Text | None:
@@ -173,7 +189,7 @@ def _doubt_about_versions(log: SearchedLog, failing_package: str | None) -> Text
 
 def _missing_package(log: SearchedLog) -> Text | None:
     """The advice for a missing module. Only the table names a package: a guessed name could install anyone's code."""
-    if missing := log.find([MISSING_MODULE]):
+    if missing := _missing_modules(log):
         package = package_with(missing[-1].values["name"])
     elif log.find([MISSING_PROGRAM]):
         package = package_with("".join(_NAME_OF_PROGRAM.findall(log.text)[-1:]))
@@ -190,6 +206,13 @@ def _missing_package(log: SearchedLog) -> Text | None:
         "For someone else's project, get all that it needs at once. Run this in its folder: {whole}"
     )
     return Text(words, name=package, command=f"tf-gpu-wizard add --python python {package}", whole=_WHOLE_PROJECT)
+
+
+def _missing_modules(log: SearchedLog) -> list[Match]:
+    """Leave out a module that only a notice names, above the traceback: the program did without it."""
+    traceback = log.last_start(TRACEBACK)
+    missing = log.find([MISSING_MODULE])
+    return [each for each in missing if each.start > traceback or log.squeezed.endswith(b"error:", 0, each.start)]
 
 
 def _unexplained_errors(log: SearchedLog) -> list[Match]:

@@ -71,12 +71,9 @@ def _old_and_new(seen: RuleInput) -> tuple[str, str] | None:
 
 RULES = (
     LogRule(_too_new("numpy<2.6"), "'builtin_function_or_method' object has no attribute '_tf_api_names"),
-    LogRule(
-        _too_new("numpy<2"),
-        "compiled using NumPy 1.x",
-        "_ARRAY_API not found",
-        f"Error: {_OTHER_SIZE}. Expected 96",
-    ),
+    # pandas prints this for optional helpers such as Bottleneck, and does without them.
+    LogRule(_too_new("numpy<2"), "compiled using NumPy 1.x", "_ARRAY_API not found", may_pass=True),
+    LogRule(_too_new("numpy<2"), f"Error: {_OTHER_SIZE}. Expected 96"),
     LogRule(_too_new("numpy<2.4"), "module 'numpy' has no attribute '{in1d|trapz}'"),
     LogRule(
         _removed_by((2,)),

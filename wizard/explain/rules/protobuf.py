@@ -63,7 +63,11 @@ RULES = (
     ),
     LogRule(_too_new("protobuf<3.20"), "module 'google._upb._message' has no attribute 'Message'"),
     LogRule(_too_new("protobuf<5"), "unexpected keyword argument 'including_default_value_fields"),
-    LogRule(_too_new("protobuf<6"), "'{MessageFactory|SymbolDatabase}' object has no attribute 'GetPrototype'"),
+    LogRule(
+        _too_new("protobuf<6"),
+        "'{MessageFactory|SymbolDatabase}' object has no attribute 'GetPrototype'",
+        may_pass=True,
+    ),
     LogRule(
         _too_new("protobuf<7"),
         "FieldDescriptor' object has no attribute 'label'",

@@ -102,6 +102,7 @@ class LogRule:
         provokes_errors: bool = False,
         finder: Callable[[SearchedLog], list[Match]] | None = None,
         may_stop: bool = False,
+        may_pass: bool = False,
     ) -> None:
         self._shows = shows
         self.phrases = phrases
@@ -123,6 +124,8 @@ class LogRule:
         """It stops the program. Other messages are printed in passing, and the program goes on."""
         self.may_stop = may_stop
         """It is a warning, unless the program crashes further down and nothing else says why."""
+        self.may_pass = may_pass
+        """An import can print it and go on. It is only a warning if the program then fails outside any import."""
         self.survivable = survivable
         """If training goes on further down, it is only a warning, and explains nothing else."""
         self.guess = guess
@@ -168,6 +171,7 @@ def failed_import_from(package: str) -> tuple[str, ...]:
     return f"{statement} ImportError: cannot import name", f"{statement},…ImportError: cannot import name"
 
 
+IMPORTING_ANY_PACKAGE = importing("__init__.py")
 IMPORTING_EITHER = importing("packages{/|}{tensorflow|keras}{/|}__init__.py")
 """What is missed while TensorFlow or Keras imports itself is the installation's fault, not the program's."""
 IMPORTING_IN_NOTEBOOK = "---> {number} import tensorflow{ as tf|.compat}"

@@ -12,9 +12,9 @@ from tests.fakes.machines import (
     working_windows,
 )
 from wizard.catalog.builds import builds, newest_release
-from wizard.plan.quoting import command_line
 from wizard.plan.routes import guided_routes
 from wizard.plan.steps import progress
+from wizard.quoting import command_line
 from wizard.scan import scan
 from wizard.versions import show
 

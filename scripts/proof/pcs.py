@@ -127,14 +127,13 @@ class WindowsPc(Pc):
 @contextlib.contextmanager
 def new_pc(system: str, python_version: str) -> Iterator[Pc]:
     if system == "windows":
-        with fresh_windows() as wine:
-            # Wine starts its desktop when a program first needs it. Started by a source's build, the desktop would
-            # keep that build's pipe open, and uv would wait for ever.
-            with wine.start("notepad") as notepad:
-                try:
-                    yield WindowsPc(wine)
-                finally:
-                    notepad.kill()
+        # Wine starts its desktop when a program first needs it. Started by a source's build, the desktop would
+        # keep that build's pipe open, and uv would wait for ever.
+        with fresh_windows() as wine, wine.start("notepad") as notepad:
+            try:
+                yield WindowsPc(wine)
+            finally:
+                notepad.kill()
     else:
         with tempfile.TemporaryDirectory(prefix="recipe-") as home:
             yield LinuxPc(Path(home), python_version)

@@ -243,11 +243,14 @@ def test_a_source_is_built_only_after_consent_and_never_with_a_compiler(lab, wiz
     said = wizard("setup", "--project", folder, "--no-extras")[1]
     assert "runs their own install scripts: plain 1.0\n" in said
     assert "compiled is left out" in said
+    assert "python -m pip install compiled\n" in said
     assert "asks for setuptools==41.0.1, but the wizard takes 70.0" in said
     assert not ran.exists()
     status, said = set_up(wizard, folder)
     assert status == 0, said
     assert (installed(lab.prefix)["plain"], installed(lab.prefix)["tqdm"]) == ("1.0", "4.0")
+    status, said = wizard("add", "--python", lab.prefix, "compiled", "--yes")
+    assert (status, "python -m pip install compiled" in said) == (2, True), said
 
 
 def test_a_later_wheel_that_does_not_fit_gives_way_to_the_source_of_the_day(lab, wizard, project, monkeypatch):

@@ -6,7 +6,7 @@ from wizard.commands.output import print_lines
 from wizard.commands.target import target_of
 from wizard.host.base import Host
 from wizard.i18n import _
-from wizard.plan.quoting import command_line
+from wizard.quoting import command_line
 from wizard.scan import scan
 from wizard.setup.context import Options, SetupContext
 from wizard.setup.export import export_environment

@@ -46,8 +46,10 @@ def _with_advice(host: Host, snapshot: Snapshot, listed: Listed) -> Listed:
 def _lines(environments: Sequence[Listed], store: StoreSummary) -> Iterator[str]:
     if not environments:
         yield _("No Python was found. To get one with TensorFlow, run: tf-gpu-wizard setup")
-    yield from _table(_("Made by the wizard:"), [each for each in environments if each.is_wizards])
-    yield from _table(_("Other Pythons:"), [each for each in environments if not each.is_wizards])
+    own = [each for each in environments if each.is_wizards]
+    others = [each for each in environments if not each.is_wizards]
+    yield from _table(_("Made by the wizard:"), own)
+    yield from _table(_("Other Pythons:") if own else _("Pythons on this PC:"), others)
     if any(each.verdict in ("error", "warning") for each in environments):
         yield _("To see what is wrong with one, run: tf-gpu-wizard check --python PATH")
     if any(each.verdict == "unchecked" for each in environments):

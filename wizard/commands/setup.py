@@ -21,10 +21,10 @@ from wizard.i18n import _
 from wizard.installed_files import MARKER, EnvironmentSpec
 from wizard.plan.folders import python_in
 from wizard.plan.model import Route
-from wizard.plan.quoting import command_line
 from wizard.plan.usage import usage_instructions
 from wizard.plan.version_routes import routes_for_version
 from wizard.project import is_project, unless_older_is_needed
+from wizard.quoting import command_line
 from wizard.scan import scan
 from wizard.setup.context import Options, SetupContext
 from wizard.setup.flow import Phase, SetupFlow, cudnn_step, new_environment, path_step, repair

@@ -12,8 +12,8 @@ from wizard.diagnose.situation import Shell, situation_of
 from wizard.host.base import Host
 from wizard.i18n import _
 from wizard.plan.advice import advise
-from wizard.plan.quoting import command_line
 from wizard.plan.remedies import Remedy, remedy
+from wizard.quoting import command_line
 from wizard.scan import scan
 from wizard.snapshot import Snapshot
 from wizard.verify import runner

@@ -7,7 +7,7 @@ from itertools import count
 from wizard.catalog.recipes import Recipe
 from wizard.diagnose.environment import LONGEST_SITE_PACKAGES
 from wizard.diagnose.origin import made_from
-from wizard.plan.quoting import join
+from wizard.quoting import join
 from wizard.snapshot import Environment, OsName, Snapshot, System
 from wizard.versions import Version, show
 

@@ -7,8 +7,8 @@ from wizard.i18n import N_, Text, Words
 from wizard.plan.changes import PlannedChange
 from wizard.plan.job import GitHubArchive, Job, described
 from wizard.plan.project_paths import path_within
-from wizard.plan.quoting import command_line
 from wizard.project.model import GitHubPackage
+from wizard.quoting import command_line
 
 FOLDER = "tf-gpu-wizard-github"
 """It is in site-packages, and holds one folder for each archive."""

@@ -10,7 +10,7 @@ from wizard.diagnose.cards import main_capability
 from wizard.installed_files import Hook, Place, Settings
 from wizard.plan.changes import AddHook, PlannedChange, SetCard, SetFusion, SetXla, UpdateHook
 from wizard.plan.job import Link
-from wizard.plan.quoting import join
+from wizard.quoting import join
 from wizard.snapshot import Environment, Role, Snapshot
 from wizard.versions import Version, parse
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from wizard.i18n import N_, Text
 from wizard.plan.changes import PlannedChange
 from wizard.plan.job import Job
-from wizard.plan.quoting import command_line
 from wizard.project.model import LanguageData
+from wizard.quoting import command_line
 
 _TITLES = {"nltk": "NLTK", "spacy": "spaCy"}
 

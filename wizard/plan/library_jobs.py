@@ -18,8 +18,8 @@ from wizard.plan.changes import AddHook, PlannedChange
 from wizard.plan.hook import hook_for
 from wizard.plan.job import Job, described
 from wizard.plan.model import Target
-from wizard.plan.quoting import join
 from wizard.plan.repair import own_site_packages
+from wizard.quoting import join
 from wizard.snapshot import Load, Snapshot
 from wizard.versions import Version, below, parse, show
 

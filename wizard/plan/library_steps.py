@@ -11,7 +11,7 @@ from wizard.diagnose.library_rules import cuda_finding, cudnn_finding
 from wizard.diagnose.library_state import Loading
 from wizard.i18n import N_, Text
 from wizard.plan.model import Instruction, Step
-from wizard.plan.quoting import EDIT_VARIABLES, command_line, join, register_folder
+from wizard.quoting import EDIT_VARIABLES, command_line, join, register_folder
 from wizard.versions import show
 
 _WHY_CUDA = N_("CUDA is NVIDIA's library for computing on the card. TensorFlow {tensorflow} needs version {cuda}.")

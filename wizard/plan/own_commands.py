@@ -1,23 +1,19 @@
 """The tf-gpu-wizard command lines that do what a button does."""
 
 from wizard.plan.job import Job
-from wizard.plan.quoting import command_line
 from wizard.plan.wishes import Addition
+from wizard.quoting import own_command
 from wizard.snapshot import Snapshot
 
 
 def wizard_command(snapshot: Snapshot, *words: str) -> str:
-    """Write a command about the scanned machine. For a distribution scanned from Windows, it is typed in Windows."""
-    if snapshot.distribution:
-        return command_line("windows", "tf-gpu-wizard", *words, "--distribution", snapshot.distribution)
-    return command_line(snapshot.os, "tf-gpu-wizard", *words)
+    """Write a command about the scanned machine."""
+    return own_command(snapshot.os, snapshot.distribution, *words)
 
 
 def job_command(job: Job, *words: str) -> str:
     """Write a command about the machine that a job is for."""
-    if job.distribution:
-        return command_line("windows", "tf-gpu-wizard", *words, "--distribution", job.distribution)
-    return command_line(job.os, "tf-gpu-wizard", *words)
+    return own_command(job.os, job.distribution, *words)
 
 
 def setup_command(snapshot: Snapshot, job: Job) -> str:

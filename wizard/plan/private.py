@@ -24,10 +24,10 @@ from wizard.plan.hook import (
 from wizard.plan.job import Job, Link, described
 from wizard.plan.lock import Lock, lock_for, own_wheels, with_python
 from wizard.plan.moving import move_changes
-from wizard.plan.quoting import join
 from wizard.plan.sharing import KeepInStore, size_with_store
 from wizard.plan.shortcuts import notebook_folder, place_in_documents, shortcuts_for
 from wizard.plan.tf1_mode import TurnOnTf1Mode
+from wizard.quoting import join
 from wizard.snapshot import Environment, Snapshot
 from wizard.versions import parse, show
 

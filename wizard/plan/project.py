@@ -26,7 +26,6 @@ from wizard.plan.needs_findings import OF_ITS_TIME
 from wizard.plan.outdated_pins import with_free_companions
 from wizard.plan.private import plan_job
 from wizard.plan.project_paths import folder_name_for, path_on, path_within, project_folder
-from wizard.plan.quoting import command_line
 from wizard.plan.windows_ties import wsl_cautions
 from wizard.plan.wishes import ProjectWish, day_of_code
 from wizard.plan.wsl_route import wsl_route
@@ -34,6 +33,7 @@ from wizard.project.language_data import model_named
 from wizard.project.model import Needs, Option
 from wizard.project.python_2 import FIRST_WITHOUT_LIB2TO3
 from wizard.project.wording import evidence_words, unread_words
+from wizard.quoting import command_line
 from wizard.snapshot import Environment, Snapshot
 from wizard.versions import parse, show
 

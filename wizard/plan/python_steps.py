@@ -7,7 +7,7 @@ from wizard.diagnose.cards import main_capability
 from wizard.diagnose.packages import needed_pins, package_findings, package_title
 from wizard.i18n import N_, Text
 from wizard.plan.model import Instruction, Step, Target
-from wizard.plan.quoting import command_line
+from wizard.quoting import command_line
 from wizard.snapshot import Environment, Snapshot
 from wizard.versions import parse, show
 

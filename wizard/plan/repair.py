@@ -39,9 +39,9 @@ from wizard.plan.hook import (
 from wizard.plan.job import Job, described
 from wizard.plan.moving import move_changes
 from wizard.plan.own_commands import wizard_command
-from wizard.plan.quoting import join
 from wizard.plan.repair_libraries import Libraries, libraries_for
 from wizard.plan.sizes import size_of_pins, total_size
+from wizard.quoting import join
 from wizard.snapshot import Environment, Snapshot, TensorFlow
 from wizard.versions import parse, show
 

@@ -4,7 +4,7 @@ from wizard.installed_files import Marker
 from wizard.plan.folders import NOTEBOOKS, USUAL_NAME, environment_at, folder_name, python_in, terminal_launcher
 from wizard.plan.job import Shortcut
 from wizard.plan.project_paths import project_folder
-from wizard.plan.quoting import join
+from wizard.quoting import join
 from wizard.snapshot import Snapshot
 
 _IN_DOCUMENTS = "TensorFlow notebooks"

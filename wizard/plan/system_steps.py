@@ -11,7 +11,7 @@ from wizard.diagnose.findings import Finding
 from wizard.i18n import N_, Text
 from wizard.plan.advice.shells import set_variable
 from wizard.plan.model import Instruction, Step, Target
-from wizard.plan.quoting import EDIT_VARIABLES
+from wizard.quoting import EDIT_VARIABLES
 from wizard.snapshot import Snapshot
 
 _RESTART = Instruction(Text(N_("Restart the PC, then open the wizard again.")))

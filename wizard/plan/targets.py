@@ -13,7 +13,7 @@ from wizard.diagnose.rules import current_build
 from wizard.plan.folders import environment_at, numbered
 from wizard.plan.model import RouteKey, Target
 from wizard.plan.python_steps import base_python, can_hold
-from wizard.plan.quoting import join
+from wizard.quoting import join
 from wizard.snapshot import Environment, Snapshot
 from wizard.versions import parse
 

@@ -9,7 +9,7 @@ from wizard.diagnose.origin import is_in_tf1_mode
 from wizard.i18n import N_, Text
 from wizard.plan.folders import terminal_launcher
 from wizard.plan.model import Instruction
-from wizard.plan.quoting import command_line, join
+from wizard.quoting import command_line, join
 from wizard.snapshot import Environment, OsName, Snapshot
 from wizard.versions import parse
 

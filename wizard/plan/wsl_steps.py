@@ -6,7 +6,7 @@ from wizard.catalog.downloads import size_of
 from wizard.diagnose.wsl import FIRST_WINDOWS_BUILD, NEW_DISTRIBUTION, best_distribution, is_too_old, windows_is_too_old
 from wizard.i18n import N_, Text
 from wizard.plan.model import Instruction, Step
-from wizard.plan.quoting import command_line
+from wizard.quoting import command_line
 from wizard.snapshot import Distribution, Snapshot, Wsl
 
 _COME_BACK = Instruction(Text(N_("Restart the PC and open the wizard again. It carries on from here.")))

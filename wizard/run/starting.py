@@ -10,6 +10,7 @@ from wizard.errors import InputError
 from wizard.host.base import Host
 from wizard.host.program import Program, Streams
 from wizard.i18n import _
+from wizard.quoting import own_command
 from wizard.run.packaged import module_of
 from wizard.run.reports import REPORTS_VARIABLE
 from wizard.verify.launcher import Launcher
@@ -79,8 +80,10 @@ def _write_cells(path: str, launcher: Launcher, scratch: str) -> str:
     cells = read_cells(path)
     with_magic = next((cell for cell in cells if cell.magic), None)
     if with_magic and "ipython" not in launcher.environment.all_packages:
-        message = _("Cell {number} needs IPython for this line: {line}\nInstall ipython, or remove the line.")
-        raise InputError(message.format(number=with_magic.number, line=with_magic.magic))
+        host = launcher.disk.host
+        command = own_command(host.os, host.distribution, "add", "--python", launcher.environment.python, "ipython")
+        message = _("Cell {number} needs IPython for this line: {line}\nRemove the line, or run: {command}")
+        raise InputError(message.format(number=with_magic.number, line=with_magic.magic, command=command))
     notebook = {
         "path": path_on(launcher.disk.host, path),
         "needs_ipython": with_magic is not None,

@@ -31,6 +31,7 @@ from wizard.setup.conflicts import Conflict, name_in
 from wizard.setup.giving_way import (
     left_out_words,
     needs_words,
+    no_file_words,
     reason_against,
     replaced_words,
     unbuildable_extra,
@@ -204,11 +205,8 @@ class DatedResolver:
             raise Unsolvable(Conflict.read(""), [wanted], limits)
         if limits:
             reason = needs_words(f"TensorFlow {problem.version}", limits[0])
-        elif self._solver.index.files(wanted.name):
-            words = N_("The package index has no ready-made {requirement} for Python {python} on this system.")
-            reason = Text(words, requirement=wanted.requirement, python=problem.platform.python)
         else:
-            reason = Text(N_("The package index has no package named {name}."), name=wanted.name)
+            reason = no_file_words(wanted, self._solver.index.files(wanted.name), problem)
         if not problem.may_give_way:
             raise SetupError(str(reason))
         self._give_way(wanted, reason)

@@ -1,7 +1,13 @@
 """Which wish gives way in a conflict, and the reason that the user is told."""
 
+from collections.abc import Sequence
+
+from packaging.specifiers import SpecifierSet
+
 from wizard.i18n import N_, Text, Words
+from wizard.quoting import command_line
 from wizard.setup.conflicts import Conflict
+from wizard.setup.index import IndexFile
 from wizard.setup.problem import Problem, Wanted, builder_for
 
 
@@ -40,6 +46,25 @@ def reason_against(wanted: Wanted, conflict: Conflict, problem: Problem) -> Text
     if wanted.name == "setuptools":
         return needs_words("uv", builder_for(problem))
     return Text(N_("That version does not fit the other packages."))
+
+
+def no_file_words(wanted: Wanted, files: Sequence[IndexFile], problem: Problem) -> Text:
+    """Say that none of a package's files can be installed, and how to compile it if no other version will be tried."""
+    if not files:
+        return Text(N_("The package index has no package named {name}."), name=wanted.name)
+    words = N_("The package index has no ready-made {requirement} for Python {python} on this system.")
+    reason = Text(words, requirement=wanted.requirement, python=problem.platform.python)
+    allowed = SpecifierSet(wanted.specifier)
+    has_source = any(not each.is_wheel and allowed.contains(each.version) for each in files)
+    if not has_source or (wanted.specifier and problem.may_give_way):
+        return reason
+    windows = "win_amd64" in problem.platform.tags
+    return Text(
+        N_("{reason} To compile it, install {compiler} and run this in the environment's terminal: {command}"),
+        reason=reason,
+        compiler="Microsoft C++ Build Tools" if windows else "build-essential",
+        command=command_line("windows" if windows else "linux", "python", "-m", "pip", "install", wanted.requirement),
+    )
 
 
 def needs_words(package: str, requirement: str) -> Text:

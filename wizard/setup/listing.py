@@ -14,8 +14,8 @@ from wizard.host.base import Host
 from wizard.i18n import N_, Text
 from wizard.plan.folders import folder_name, python_in, same_path
 from wizard.plan.job import Shortcut
-from wizard.plan.quoting import command_line
 from wizard.plan.shortcuts import shortcuts_for
+from wizard.quoting import command_line
 from wizard.setup.undo import Change, changes_made
 from wizard.snapshot import Environment, Snapshot
 

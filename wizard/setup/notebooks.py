@@ -10,7 +10,7 @@ from wizard.host.disk.access import DRAFT_SUFFIX
 from wizard.i18n import N_, Text
 from wizard.plan.folders import NOTEBOOKS
 from wizard.plan.job import Job
-from wizard.plan.quoting import join
+from wizard.quoting import join
 from wizard.setup.environment_files import FIRST_NOTEBOOK, first_notebook
 from wizard.setup.journal import Entry, Journal
 

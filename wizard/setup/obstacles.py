@@ -6,7 +6,7 @@ from typing import Literal
 from wizard.host.base import Host
 from wizard.i18n import N_, Text
 from wizard.installed_files import CHANGE_RECORD
-from wizard.plan.quoting import command_line
+from wizard.quoting import command_line
 from wizard.setup.journal import Entry
 from wizard.snapshot import OsName
 

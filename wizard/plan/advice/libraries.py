@@ -22,7 +22,7 @@ from wizard.plan.advice.way import (
     REPAIR_ANY_RELEASE,
     Way,
 )
-from wizard.plan.quoting import join, register_folder
+from wizard.quoting import join, register_folder
 from wizard.snapshot import Library
 from wizard.versions import Version, below, parse, show
 

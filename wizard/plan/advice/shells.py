@@ -5,7 +5,7 @@ import shlex
 
 from wizard.diagnose.situation import Shell, Situation
 from wizard.i18n import N_, Text, Words
-from wizard.plan.quoting import command_line
+from wizard.quoting import command_line
 
 _PLAIN = re.compile(r"[A-Za-z0-9_.:/-]+")
 _PLAIN_ON_WINDOWS = re.compile(r"[A-Za-z0-9_.:/\\-]+")

@@ -17,6 +17,13 @@ def command_line(os: OsName, *words: str) -> str:
     return " ".join(word if re.fullmatch(r"[A-Za-z0-9_.:\\/-]+", word) else _quoted(word) for word in words)
 
 
+def own_command(os: OsName, distribution: str | None, *words: str) -> str:
+    """A tf-gpu-wizard command about a machine. For a distribution that is reached from Windows, it is typed there."""
+    if distribution:
+        return command_line("windows", "tf-gpu-wizard", *words, "--distribution", distribution)
+    return command_line(os, "tf-gpu-wizard", *words)
+
+
 def join(os: OsName, *parts: str) -> str:
     """A path in that system's style, which need not be the style of the one that the wizard runs on."""
     return ntpath.join(*parts) if os == "windows" else posixpath.join(*parts)

@@ -1,8 +1,12 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from scripts.checkout import ROOT
 from tests.fakes.machines import RTX_3060, Windows, working_windows
 from tests.fakes.tensorflow import behaves, failing_at
 
@@ -125,3 +129,11 @@ def test_a_stored_snapshot_of_format_1_opens_whole(cli):
     report = json.loads(cli("check", "--json", "--from", path)[1])
     assert report["findings"][0]["code"] == "cudnn-version"
     assert holds(report, json.loads(path.read_text(encoding="utf-8")))
+
+
+def test_a_users_file_does_not_take_the_place_of_a_module_that_the_wizard_imports(tmp_path):
+    for name in ("random.py", "argparse.py"):
+        (tmp_path / name).write_text("raise SystemExit('the file of the user ran')")
+    command = [sys.executable, "-m", "wizard", "--help"]
+    done = subprocess.run(command, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(ROOT)}, capture_output=True)
+    assert done.returncode == 0, done.stderr

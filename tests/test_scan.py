@@ -281,3 +281,11 @@ def test_a_variable_deleted_from_the_registry_is_gone_from_a_new_terminal():
     at_start = {"PATH": "old", "CUDA_VISIBLE_DEVICES": "-1", "XLA_FLAGS": "stored"}
     now = {"PATH": "new", "XLA_FLAGS": "stored", "CUDA_PATH": "added"}
     assert refresh(inherited, at_start, now) == {"PATH": "new", "XLA_FLAGS": "typed", "CUDA_PATH": "added"}
+
+
+def test_with_no_card_the_table_calls_for_no_other_release():
+    pc = Ubuntu()
+    python = pc.make_venv("/home/sam/tf", pc.install_python("3.7.12"), "3.7.12")
+    snapshot = scan(pc.install_tensorflow(python, "1.13.2", gpu=False))
+    needed = {layer.layer: layer.needed for layer in stack_layers(snapshot, diagnose(snapshot))}
+    assert (needed["tensorflow"], needed["python"][-3:]) == ("1.13", "3.7")

@@ -1,6 +1,7 @@
 """Runs the command line as a process of its own: python -m wizard, tf-gpu-wizard and the frozen programs."""
 
 import gc
+import os
 import sys
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -21,4 +22,6 @@ def run() -> None:
 
 
 if __name__ == "__main__":
+    # python -m looks in the working folder first, where a user's random.py would take the place of Python's.
+    sys.path = [folder for folder in sys.path if folder != os.getcwd()]
     run()

@@ -248,6 +248,7 @@ class Project:
     """The project in whose folder the scan was started."""
 
     folder: str
+    """For a program that was run and lies in no project, that file."""
     versions: tuple[str, ...] = ()
     """The newest allowed patch of each TensorFlow release that it can use. Empty where it does not say."""
     limits: tuple[ProjectLimit, ...] = ()
@@ -265,6 +266,8 @@ class Project:
     """What its code and models need, where a narrower pin keeps that out of `limits`."""
     lfs_pointer: str = ""
     """A file that only points to a large one, which Git LFS has not downloaded."""
+    code_needs: tuple[ProjectPin, ...] = ()
+    """The versions of other packages that its code shows it to need, though no list names them."""
 
 
 @dataclass(frozen=True)

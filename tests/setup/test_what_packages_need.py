@@ -8,8 +8,11 @@ import pytest
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
+from tests.fakes.machines import working_ubuntu
 from tests.setup.projects import TOO_LATE, installed, offer, offer_build_tools, set_up, unlisted
 from wizard.errors import SetupError
+from wizard.plan.addition import addition_job
+from wizard.scan import scan
 from wizard.setup import answers
 from wizard.setup.imports import FailedImport
 
@@ -45,6 +48,8 @@ def test_a_projects_own_patch_does_not_give_way(lab, wizard, project):
     [
         (["two words"], "is not the name of a package"),
         (["x @ https://example.com/x.whl"], "is not the name of a package"),
+        (["requirements.txt"], "requirements.txt is a file"),
+        (["pip", "install", "tqdm"], 'without "pip install"'),
         (["tqdm", "--project", "."], "--add does not go with --project"),
         (["tqdm", "--repair", "python"], "is for a new environment"),
     ],
@@ -280,3 +285,8 @@ def test_a_project_with_a_build_script_is_told_the_command(lab, wizard, project)
     (folder / "lib/setup.py").write_text("")
     said = set_up(wizard, folder)[1]
     assert f"run this in {folder}/lib: '{lab.prefix}/bin/python' setup.py build_ext --inplace" in said, said
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("sklearn", "scikit-learn"), ("cv2", "opencv-python"), ("PIL", "pillow")])
+def test_a_modules_name_adds_its_package(typed, meant):
+    assert addition_job(scan(working_ubuntu()), [typed]).requirements == (meant,)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from wizard.catalog.builds import Build
+from wizard.catalog.builds import Build, nearest_build
 from wizard.catalog.cuda import find_toolkit
 from wizard.diagnose.cards import main_card
 from wizard.diagnose.driver import has_no_card
@@ -53,13 +53,16 @@ def stack_layers(snapshot: Snapshot, findings: Sequence[Finding]) -> list[LayerS
     installed = current_build(snapshot)
     build = installed or suitable_build(snapshot)
     loading = Loading(snapshot, snapshot.environment, build)
+    tensorflow = snapshot.environment.tensorflow if snapshot.environment else None
+    # With no card, no other release is called for.
+    release = nearest_build(parse(tensorflow.version)) if tensorflow and has_no_card(snapshot) else build
     rows = (
         _card(snapshot, build),
         _driver(snapshot, build),
         _library(loading, "cuda", is_installed=installed is not None),
         _library(loading, "cudnn", is_installed=installed is not None),
-        _python(snapshot, build, is_installed=installed is not None),
-        _tensorflow(snapshot, build),
+        _python(snapshot, installed or release, is_installed=installed is not None),
+        _tensorflow(snapshot, installed or release),
     )
     return [_judged(row, findings) for row in rows]
 

@@ -2,7 +2,7 @@
 
 from wizard.catalog.recipes import Recipe, recipes
 from wizard.installed_files import EnvironmentSpec, Marker
-from wizard.snapshot import Environment, OsName
+from wizard.snapshot import Environment, OsName, Project
 from wizard.versions import parse
 
 
@@ -41,6 +41,19 @@ def is_in_tf1_mode(environment: Environment | None) -> bool:
 def project_of(environment: Environment | None) -> str:
     """Give the project that a private environment was made for; empty where there is none."""
     return (environment.marker.spec.project or "") if environment and environment.marker else ""
+
+
+def is_projects_own(environment: Environment | None, project: Project | None) -> bool:
+    """Whether the environment was made for this project, for a part of it, or for a folder that holds it."""
+    made_for = project_of(environment)
+    if not made_for or project is None:
+        return bool(made_for)
+    return all(one == other for one, other in zip(_parts(made_for), _parts(project.folder), strict=False))
+
+
+def _parts(path: str) -> list[str]:
+    """Split an absolute path of either system. Windows ignores the letter case."""
+    return path.split("/") if path.startswith("/") else path.lower().split("\\")
 
 
 def _likeliest_recipe(os: OsName, environment: Environment) -> Recipe | None:

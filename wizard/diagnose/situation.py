@@ -5,6 +5,7 @@ from typing import Literal
 
 from wizard.catalog.builds import Build, find_build, installed_build, nearest_build
 from wizard.diagnose.cards import main_capability
+from wizard.diagnose.origin import is_projects_own, project_of
 from wizard.snapshot import Card, Driver, Environment, OsName, Project, Snapshot
 from wizard.versions import Version, parse, show
 
@@ -50,6 +51,11 @@ class Situation:
     def project_releases(self) -> list[Version]:
         """The releases that the project allows; empty where there is none, or it does not say."""
         return [parse(version)[:2] for version in self.project.versions] if self.project else []
+
+    @property
+    def made_for(self) -> str:
+        """The project that the environment was made for; empty where there is none, or the user is in another."""
+        return project_of(self.environment) if is_projects_own(self.environment, self.project) else ""
 
     @property
     def package(self) -> str:

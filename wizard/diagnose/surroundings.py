@@ -9,7 +9,7 @@ from wizard.catalog.tf1_mode import STANDS_FOR
 from wizard.diagnose import cures
 from wizard.diagnose.driver import hides_every_card
 from wizard.diagnose.findings import Cause, Finding
-from wizard.diagnose.origin import is_in_tf1_mode, project_of
+from wizard.diagnose.origin import is_in_tf1_mode, is_projects_own
 from wizard.i18n import N_, Text
 from wizard.snapshot import EditorSetting, Environment, Project, ProjectLimit, Snapshot
 from wizard.versions import parse, show
@@ -122,7 +122,7 @@ def _wrong_release(project: Project, environment: Environment) -> Finding | None
 
 def _wrong_python(project: Project, environment: Environment) -> Finding | None:
     """The environment that the wizard makes for a project translates its code."""
-    is_wrong = project.python_2 and not project_of(environment) and parse(environment.version) >= (3,)
+    is_wrong = project.python_2 and not is_projects_own(environment, project) and parse(environment.version) >= (3,)
     return PROJECT_FOR_PYTHON_2(project.folder, file=project.python_2) if is_wrong else None
 
 

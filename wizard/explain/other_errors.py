@@ -147,7 +147,7 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     ): _NO_MAIN_GUARD,
     N_(
         "The program downloads its data with kaggle or gdown, which is not installed. "
-        "To add them, run: tf-gpu-wizard add --python python kaggle gdown"
+        "To add them, activate its environment and run: tf-gpu-wizard add --python python kaggle gdown"
     ): _NO_DOWNLOADER,
     N_("wget or unzip is not installed. On Ubuntu, run: sudo apt install wget unzip"): _NOT_IN_UBUNTU,
     N_(

@@ -68,6 +68,13 @@ PACKAGE_MAY_HAVE_CHANGED = Text(
     ),
     command=_WHOLE_PROJECT,
 )
+UNKNOWN_MODULE = Text(
+    N_(
+        "A package is missing, or is not the version that the program was written for. "
+        "If the program came with a list of packages, run this in its folder: {command}"
+    ),
+    command=_WHOLE_PROJECT,
+)
 _RUN_THE_LIVE_TEST = Text(N_("Run the live test: it shows whether the card really computes."))
 
 
@@ -196,11 +203,7 @@ def _missing_package(log: SearchedLog) -> Text | None:
     else:
         return None
     if package is None:
-        words = N_(
-            "A package is missing, or is not the version that the program was written for. "
-            "If the program came with a list of packages, run this in its folder: {command}"
-        )
-        return Text(words, command=_WHOLE_PROJECT)
+        return UNKNOWN_MODULE
     words = N_(
         "The package {name} is missing. To install a version that fits your TensorFlow, run: {command}\n"
         "For someone else's project, get all that it needs at once. Run this in its folder: {whole}"

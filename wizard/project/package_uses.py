@@ -102,8 +102,15 @@ def _evidence(package: Package, need: Need, use: _Use) -> Evidence | None:
     if package.name == "python":
         return Evidence("python", "optional", package.specifier, use.text, use.place)
     if need.tensorflow:
-        return Evidence("tensorflow", "optional", need.tensorflow, f"{use.text}: {need.requirement}", use.place)
+        return Evidence(
+            "tensorflow", "optional", need.tensorflow, f"{_closed(use.text)}: {need.requirement}", use.place
+        )
     return None
+
+
+def _closed(code: str) -> str:
+    """Show that a piece of code stops in the middle of a call."""
+    return f"{code}…)" if code.count("(") > code.count(")") else code
 
 
 def _found(text: str, variables: dict[str, str]) -> Iterator[tuple[Need, str, int, str]]:

@@ -24,6 +24,7 @@ from wizard.project.python_2 import FIRST_WITHOUT_LIB2TO3
 from wizard.project.reading import Reading
 from wizard.project.releases import newest_release_on
 from wizard.project.repository import own_name, own_packages
+from wizard.project.typed import MEANT
 from wizard.project.windows_ties import first_for_windows
 from wizard.versions import show
 
@@ -48,12 +49,6 @@ _NOT_FOR_THE_INDEX = re.compile(
     r"|python-apt|ubuntu-.*|google-colab|distro-info|command-not-found|unattended-upgrades"
 )
 """What `pip freeze` lists of macOS, conda, Ubuntu and Colab themselves."""
-_MEANT = {
-    "sklearn": "scikit-learn", "skimage": "scikit-image", "cv2": "opencv-python", "opencv": "opencv-python",
-    "pil": "pillow", "yaml": "pyyaml", "pytorch": "torch", "absl": "absl-py",
-    "python-graphviz": "graphviz",  # conda's export lists it among pip's
-}  # fmt: skip
-"""Names that people list, and that the index refuses or lacks."""
 
 
 def summarise(path: str, reading: Reading, files: Collection[str], asked: list[Evidence]) -> Needs:
@@ -209,10 +204,10 @@ def _one_list(packages: list[Package], imports: list[Import]) -> list[Package]:
 
 def _renamed(package: Package) -> Package:
     """Give the package that a well-known wrong name stands for. The stand-in sklearn was numbered 0.0."""
-    if package.name not in _MEANT or package.url:
+    if package.name not in MEANT or package.url:
         return package
     is_real_version = package.name != "pil" and not package.specifier.startswith("==0.0")
-    return replace(package, name=_MEANT[package.name], specifier=package.specifier if is_real_version else "")
+    return replace(package, name=MEANT[package.name], specifier=package.specifier if is_real_version else "")
 
 
 def _is_the_project(package: Package, files: Collection[str]) -> bool:

@@ -1,6 +1,7 @@
 """Failures that come from a program's other packages. A log cannot tell them from its own bugs, but a scan can."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from packaging.requirements import Requirement
@@ -9,14 +10,14 @@ from wizard.catalog.names import package_with
 from wizard.catalog.package_names import needs_by_name
 from wizard.diagnose import cures
 from wizard.diagnose.findings import Cause, Finding
-from wizard.diagnose.origin import project_of
+from wizard.diagnose.origin import is_projects_own
 from wizard.diagnose.packages import satisfies
 from wizard.diagnose.surroundings import WRONG_FOR_PROJECT, lacking_packages, unmet_limits
 from wizard.i18n import N_, Text
 from wizard.snapshot import Environment, Project, Snapshot
 
 _MOST_NAMED = 3
-_ERROR_LINE = re.compile(r"^(\w+Error): (.*)", re.MULTILINE)
+_ERROR_LINE = re.compile(r"^(\w+Error): ?(.*)", re.MULTILINE)
 _MISSING = re.compile(r"No module named '([\w.]+)'")
 _NAME_GONE = re.compile(
     r"module '([\w.]+)' has no attribute '(\w+)'"
@@ -58,14 +59,22 @@ def package_finding(output: str, snapshot: Snapshot) -> Finding | None:
     kind, message = errors[-1]
     if kind not in (*_OF_IMPORTS, *_OF_CHANGED_INTERFACE):
         return None
-    if snapshot.project and (unmet := _unmet(snapshot.project, environment)):
-        finding = OTHER_VERSIONS(*unmet[:_MOST_NAMED])
+    if not is_projects_own(environment, snapshot.project) and (removed := _removed_name(message, environment)):
+        return removed
+    if finding := other_versions(snapshot):
         # The program's own bug raises the other two as well.
         return finding if kind in _OF_IMPORTS else finding.softened("warning")
-    if removed := _removed_name(message, environment):
-        return removed
     missing = _MISSING.match(message)
     return _missing_package(missing[1], environment, snapshot.project) if missing else None
+
+
+def other_versions(snapshot: Snapshot) -> Finding | None:
+    """The finding for a Python that goes against the project's files. None where set-up has weighed them already."""
+    project, environment = snapshot.project, snapshot.environment
+    if project is None or environment is None or is_projects_own(environment, project):
+        return None
+    unmet = [*_unmet(project, environment), *_unmet_by_code(project, environment)]
+    return OTHER_VERSIONS(*unmet[:_MOST_NAMED]) if unmet else None
 
 
 def with_all_that_is_lacking(finding: Finding, snapshot: Snapshot) -> Finding:
@@ -79,10 +88,10 @@ def with_all_that_is_lacking(finding: Finding, snapshot: Snapshot) -> Finding:
 
 
 def _unmet(project: Project, environment: Environment) -> list[Text]:
-    """The project's lines that this Python goes against. None count where set-up has weighed them already."""
-    if project_of(environment):
-        return []
-    installed = environment.all_packages
+    """The project's lines that this Python goes against."""
+    installed = dict(environment.all_packages)
+    if environment.tensorflow:  # its package may be named tensorflow-cpu or the like
+        installed["tensorflow"] = environment.tensorflow.version
     present = [pin for pin in project.pins if pin.name in installed]
     # A package may be listed twice, for different systems.
     met = {pin.name for pin in present if satisfies(installed[pin.name], pin.specifier)}
@@ -96,10 +105,18 @@ def _unmet(project: Project, environment: Environment) -> list[Text]:
     return [Text(words, place=place, line=line, installed=found) for place, line, found in lines]
 
 
+def _unmet_by_code(project: Project, environment: Environment) -> Iterator[Text]:
+    installed = environment.all_packages
+    words = N_("{place} has code that needs {requirement}, and this Python has {installed}.")
+    for need in project.code_needs:
+        if need.name in installed and not satisfies(installed[need.name], need.specifier):
+            yield Text(words, place=need.file, requirement=need.name + need.specifier, installed=installed[need.name])
+
+
 def _removed_name(message: str, environment: Environment) -> Finding | None:
     """The finding for a name that only other versions of an installed package have."""
     gone = _NAME_GONE.match(message) or _MISSING.match(message)
-    if gone is None or project_of(environment):
+    if gone is None:
         return None
     name = (
         f"{gone['source']}.{gone['imported']}" if gone.lastgroup == "source" else ".".join(filter(None, gone.groups()))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from wizard.diagnose.causes import ambiguous, hardware, system
 from wizard.diagnose.driver import hides_every_card
 from wizard.diagnose.findings import Finding, has_error, root_cause_first
-from wizard.diagnose.origin import project_of
+from wizard.diagnose.origin import is_projects_own
 from wizard.diagnose.rules import diagnose
 from wizard.diagnose.surroundings import WRONG_FOR_PROJECT
 from wizard.explain import explain, findings_in_log
@@ -15,14 +15,14 @@ from wizard.explain.explanation import Explanation
 from wizard.explain.inputs import OF_A_BAD_FILE, OF_THE_INPUT
 from wizard.explain.other_errors import OF_THE_PROGRAM
 from wizard.explain.text.cleaning import cleaned
-from wizard.explain.verdict import PACKAGE_MAY_HAVE_CHANGED
+from wizard.explain.verdict import PACKAGE_MAY_HAVE_CHANGED, UNKNOWN_MODULE
 from wizard.explain.with_scan import causes_on_this_pc
 from wizard.i18n import N_, Text
 from wizard.project.model import Place, Unread
 from wizard.project.wording import unread_words
 from wizard.run.age import age_finding, with_earlier_release
 from wizard.run.last_error import without_ignored_errors
-from wizard.run.other_packages import package_finding, with_all_that_is_lacking
+from wizard.run.other_packages import other_versions, package_finding, with_all_that_is_lacking
 from wizard.run.runner import Outcome
 from wizard.run.uncompiled import uncompiled_finding
 from wizard.run.verdict import is_crash
@@ -106,10 +106,12 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
     for find in (package_finding, uncompiled_finding, age_finding):
         if finding := find(output, snapshot):
             return Trouble((finding,), pointer)
+    if explanation.suggests_project and (finding := other_versions(snapshot)):
+        return Trouble((finding.softened("warning"),), pointer)
     if pointer:
         return Trouble(note=pointer)
     if explanation.verdict == "unrelated":
-        return Trouble(note=_note_on_own_error(explanation))
+        return Trouble(note=_note_on_own_error(explanation, snapshot))
     # An abort on the card often prints nothing of use, and then the scan's errors are the best lead.
     crashed_on_card = is_crash(outcome.exit_code) and bool(outcome.usage.opened or outcome.usage.listed)
     errors = [each for each in scanned if each.severity == "error"] if crashed_on_card else []
@@ -119,7 +121,7 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
 def _past_dead_end(findings: tuple[Finding, ...], snapshot: Snapshot) -> Trouble:
     """Where the fix would set up the environment that has just failed, offer the release of the code's time instead."""
     first, *others = findings
-    if first.cure != WRONG_FOR_PROJECT.cure or not project_of(snapshot.environment):
+    if first.cure != WRONG_FOR_PROJECT.cure or not is_projects_own(snapshot.environment, snapshot.project):
         return Trouble(findings)
     return Trouble((with_earlier_release(first, snapshot), *others))
 
@@ -134,8 +136,11 @@ def _note_on_pointer(explanation: Explanation, snapshot: Snapshot) -> Text | Non
     return Text(N_("The program may have failed on a file that is not really there. {pointer}"), pointer=pointer)
 
 
-def _note_on_own_error(explanation: Explanation) -> Text:
+def _note_on_own_error(explanation: Explanation, snapshot: Snapshot) -> Text:
     """Give the log's own advice where that is exact, as for missing arguments."""
+    # Set-up also makes the project's own packages importable, such as those in src.
+    if explanation.advice == UNKNOWN_MODULE and not is_projects_own(snapshot.environment, snapshot.project):
+        return UNKNOWN_MODULE
     if explanation.suggests_project:
         return Text(_CODE_OR_PACKAGES)
     if explanation.advice is None or explanation.advice == Text(OF_THE_PROGRAM):

@@ -30,6 +30,7 @@ def scan(host: Host, python: str | None = None, time_limit: float = TIME_LIMIT, 
     """Look at the PC. `python` is the interpreter or environment to select; InputError if it is neither.
 
     The project is looked for around the file `program`, and without one around the working folder.
+    A program with no project around it counts as one by itself.
     Each probe is started at once and gives a function, which is called where its result is first needed.
     """
     disk = Disk(host, spares_cloud=True)
@@ -52,10 +53,11 @@ def scan(host: Host, python: str | None = None, time_limit: float = TIME_LIMIT, 
 
     environments = _environments(disk, probes, chosen)
     selected = next((each for each in environments if each.python == chosen), None) or most_likely(disk, environments)
-    here = disk.path.dirname(disk.join(host.working_folder(), program)) if program else host.working_folder()
+    program = program and disk.path.normpath(disk.join(host.working_folder(), program))
+    here = disk.path.dirname(program) if program else host.working_folder()
     folder = probes.start("project", lambda: project_folder(disk, here), None, here)()
     workplaces = [here, folder or here]
-    project = probes.start("project", lambda: probe_project(disk, folder, selected), None, folder)
+    project = probes.start("project", lambda: probe_project(disk, folder or program or None, selected), None, folder)
     shadows = probes.start("project", lambda: probe_shadows(disk, workplaces), (), here)
     editors = probes.start("project", lambda: probe_editors(disk, selected, workplaces) if selected else (), (), here)
     cache_folders = linker_cache()

@@ -16,7 +16,7 @@ _TOOL_BY_FILE = {"uv.lock": "uv-project", "poetry.lock": "poetry", "Pipfile": "p
 
 
 def probe_project(disk: Disk, folder: str | None, environment: Environment | None = None) -> Project | None:
-    """Read the project in this folder. None where there is none, or nothing in it can be read."""
+    """Read the project in this folder, or a lone program. None where there is none, or nothing in it can be read."""
     is_the_wizard = folder is not None and disk.key(disk.path.dirname(PACKAGE_FOLDER)) == disk.key(folder)
     if folder is None or is_the_wizard or disk.host.distribution:  # the reader opens this machine's files only
         return None
@@ -44,6 +44,7 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
     )
     pins = [ProjectPin("tensorflow", each.specifier, each.place.file) for each in binding if each.kind == "pin"]
     pins += [ProjectPin(each.name, each.specifier, each.place.file) for each in needs.packages if each.specifier]
+    inferred = (each for each in needs.constraints if each.origin == "import" and each.specifier)
     sources = (CythonSource(file, build_script_for(file, needs.build_scripts)) for file in needs.cython_files)
     return Project(
         folder=folder,
@@ -57,6 +58,7 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
         cython_sources=tuple(each for each in sources if each.build_script),
         uses=tuple(uses),
         lfs_pointer=next((each.place.file for each in needs.unread if each.problem == "git-lfs"), ""),
+        code_needs=tuple(ProjectPin(each.name, each.specifier, each.place.file) for each in inferred),
     )
 
 

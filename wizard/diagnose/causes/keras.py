@@ -10,6 +10,15 @@ _ITS_KERAS = N_(
     "TensorFlow {tensorflow} goes with Keras {keras}. If it did not bring that, install keras=={keras} too."
 )
 _OR_RELEASE = N_("Or leave the program as it is, and use TensorFlow {tensorflow} with Keras {keras}.")
+OTHER_BACKEND = Cause(
+    "keras-incompatible",
+    "error",
+    N_("Keras is set to compute with something other than TensorFlow, and cannot load that."),
+    N_(
+        "Write this before the program imports Keras, in place of any line that sets it: "
+        'import os; os.environ["KERAS_BACKEND"] = "tensorflow"'
+    ),
+)
 KERAS_TOO_OLD = Cause(
     "keras-incompatible",
     "error",

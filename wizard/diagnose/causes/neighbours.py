@@ -33,7 +33,7 @@ PROJECTS_COMPANION_MISSING = Cause(
     "error",
     COMPANION_MISSING.title,
     N_("Let the wizard set up the program's project, with that package and all the others that it needs."),
-    N_("To add only this package to your Python, run: tf-gpu-wizard add --python python {name}"),
+    N_("To add only this package, activate your environment and run: tf-gpu-wizard add --python python {name}"),
     cure=(cures.wizard("project"),),
 )
 OPENCV_LACKS_LIBRARIES = Cause(

@@ -16,7 +16,7 @@ from wizard.plan.advice import installers
 from wizard.plan.advice.libraries import compiler_way
 from wizard.plan.advice.releases import release_way
 from wizard.plan.advice.shells import line, set_variable, shell_in
-from wizard.plan.advice.tasks import addition_task, project_folder, repair_task, task_command
+from wizard.plan.advice.tasks import addition_task, is_addition_refused, project_folder, repair_task, task_command
 from wizard.plan.advice.way import ONLY_THIS_TERMINAL, Way
 from wizard.versions import Version, parse, show
 
@@ -26,6 +26,8 @@ _NUMBERED_LIKE_TENSORFLOW = ("tensorflow-estimator", "tensorflow-text", "tensorb
 _MAY_UPDATE_TENSORFLOW = Text(
     N_('The newest tf-keras updates TensorFlow too. To keep yours, name its release: "tf-keras==2.18.*" for 2.18.')
 )
+_FOR_THE_PROGRAM = Text(N_("Let the wizard set up an environment with TensorFlow and all that the program needs."))
+_OF_TENSORFLOWS_FAMILY = ("tf-", "tensorflow-")
 
 
 def actions_way(actions: Sequence[Action], situation: Situation) -> Way:
@@ -53,6 +55,8 @@ def _way(action: Action, situation: Situation) -> Way:
             return _last_release_with(name, last, situation)
         case "companion", (name,) if (situation.release or situation.python) and (last := _outlived(name, situation)):
             return _last_release_with(name, last, situation)
+        case "add", names if is_addition_refused(situation, names):
+            return Way(task=Task("project", project=project_folder(situation)), words=_FOR_THE_PROGRAM)
         case "add", names:
             return Way((task_command(Task("add", packages=names), situation),), addition_task(situation, names))
         case "companion", (name,):
@@ -86,8 +90,16 @@ def _way(action: Action, situation: Situation) -> Way:
 
 
 def _installed(requirements: tuple[str, ...], situation: Situation) -> Way:
-    commands = tuple(installers.install(situation, requirements))
-    return Way(commands, addition_task(situation, requirements), installs=requirements)
+    task = addition_task(situation, requirements)
+    if task and _would_bring_second_tensorflow(requirements, situation):
+        return Way((task_command(task, situation),), task, installs=requirements)
+    return Way(tuple(installers.install(situation, requirements)), task, installs=requirements)
+
+
+def _would_bring_second_tensorflow(requirements: Sequence[str], situation: Situation) -> bool:
+    """Companions ask for `tensorflow` by that name, so pip writes it over tensorflow-cpu or tensorflow-gpu."""
+    has_other_name = situation.environment is not None and "tensorflow" not in situation.environment.all_packages
+    return has_other_name and any(each.startswith(_OF_TENSORFLOWS_FAMILY) for each in requirements)
 
 
 def _matched(requirement: str, situation: Situation) -> str:

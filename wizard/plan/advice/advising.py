@@ -51,7 +51,7 @@ def _fixes(finding: Finding, way: Way) -> tuple[Text, ...]:
     """The fixes with the way's words first. Where the wizard does the work, the way by hand stays as the second."""
     if way.words is None:
         return finding.fixes
-    others = finding.fixes[1:] if way.commands else finding.fixes
+    others = finding.fixes[1:] if way.commands or way.by_hand_fails else finding.fixes
     is_new_environment = way.task is not None and way.task.kind == "new" and not way.commands
     said = (way.words, Text(NEW_FOR_THIS_PC)) if is_new_environment else (way.words,)
     return (way.words, *(each for each in others if each not in said))

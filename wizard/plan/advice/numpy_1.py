@@ -24,7 +24,7 @@ def way_in_earlier_release(situation: Situation) -> Way:
     """The way to a release that brings NumPy 1 with it, whatever the program's files show."""
     way = release_way(new_environment(show(last_without_numpy_2()), for_program=True, or_older=True), situation)
     why = Text(N_("TensorFlow {tensorflow} crashes with NumPy 1."), tensorflow=show(situation.release))
-    return way._replace(cautions=(why, *way.cautions))
+    return way._replace(cautions=(why, *way.cautions), by_hand_fails=True)
 
 
 def cautions(situation: Situation) -> tuple[Text, ...]:

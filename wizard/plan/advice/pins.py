@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from wizard.catalog.builds import TENSORFLOW_PACKAGES
-from wizard.diagnose.origin import project_of
 from wizard.diagnose.situation import Situation
 from wizard.i18n import N_, Text
 from wizard.plan.advice.installers import name_of
@@ -30,7 +29,7 @@ def pin_cautions(requirements: Sequence[str], situation: Situation) -> Iterator[
 
 def _leaving_projects_environment(requirements: Sequence[str], situation: Situation) -> Iterator[Text]:
     """A caution for another release, where the project is known only from the environment that was made for it."""
-    project = project_of(situation.environment)
+    project = situation.made_for
     releases = {_tensorflow_release(each) for each in requirements if name_of(each) in TENSORFLOW_PACKAGES}
     if project and situation.release and releases - {show(situation.release)}:
         words = N_("The wizard chose TensorFlow {tensorflow} for {project}. That code may not run on another version.")

@@ -16,7 +16,6 @@ from wizard.diagnose.choice import Choice, choose_for_project, choose_release
 from wizard.diagnose.cures import HERE, Action, Task
 from wizard.diagnose.driver import has_no_card
 from wizard.diagnose.library_rules import libraries_fit
-from wizard.diagnose.origin import project_of
 from wizard.diagnose.packages import is_past_windows_cut_off, needed_pins
 from wizard.diagnose.situation import Situation
 from wizard.diagnose.wsl import card_is_too_old
@@ -44,7 +43,8 @@ def release_way(action: Action, situation: Situation, is_absent: bool = False) -
         return way._replace(task=replace(way.task, packages=action.packages))
     if action.may_be_listed and way.task and way.task.kind in ("new", "wsl") and not situation.scan:
         return way._replace(task=replace(way.task, with_requirements=True))
-    return _with_the_programs_packages(way, situation, action.or_older) if action.for_program else way
+    is_for_program = action.for_program or (is_absent and situation.program)
+    return _with_the_programs_packages(way, situation, action.or_older) if is_for_program else way
 
 
 def keeping_keras_2(action: Action, situation: Situation) -> Action:
@@ -82,7 +82,7 @@ def _way_to_release(action: Action, situation: Situation, is_absent: bool) -> Wa
     if pc is None or not (asked or may_stay or knows_card):
         return Way(task=Task("new"), words=Text(NEW_FOR_THIS_PC))
     if not asked and (nearest := _nearest_for_project(situation, pc)):
-        task = Task("new", nearest.build.name, project_of(situation.environment) or project_folder(situation))
+        task = Task("new", nearest.build.name, situation.made_for or project_folder(situation))
         return _by_wizard(nearest, situation, in_wsl=False)._replace(task=task)
     if not asked:
         choice = _unasked_choice(situation, pc, must_change=may_stay)
@@ -116,7 +116,7 @@ def _installed_by_name(situation: Situation) -> Way:
 
 def _nearest_for_project(situation: Situation, pc: Snapshot) -> Choice | None:
     """The nearest release on the card, for a project whose TensorFlow 2 cannot use it."""
-    is_projects_own = situation.release and project_of(situation.environment)
+    is_projects_own = situation.release and situation.made_for
     releases = situation.project_releases or ([situation.release] if is_projects_own else [])
     if not releases or max(releases) <= last_of_tensorflow_1() or has_no_card(pc) or _within(pc, releases).gpu:
         return None
@@ -188,7 +188,7 @@ def _by_wizard(choice: Choice, situation: Situation, in_wsl: bool) -> Way:
 def _is_projects_own_choice(build: Build, situation: Situation) -> bool:
     """Whether set-up would take this release for the project anyway. It keeps that of the project's environment."""
     releases = situation.project_releases
-    if project_of(situation.environment) and situation.release in releases:
+    if situation.made_for and situation.release in releases:
         return build.release == situation.release
     pc = situation.pc
     return pc is not None and _within(pc, releases, situation.project).build.release == build.release

@@ -49,14 +49,20 @@ def addition_task(situation: Situation, requirements: Sequence[str]) -> Task | N
     has_address = any("://" in each for each in requirements)
     if changes_tensorflow or has_address or keeps_lock_file(situation) or situation.tool == "conda":
         return None
-    if situation.scan:
-        from wizard.plan.addition import addition_job  # the planner is slow to import
+    return None if is_addition_refused(situation, requirements) else Task("add", packages=tuple(requirements))
 
-        try:
-            addition_job(situation.scan, requirements)
-        except InputError:
-            return None
-    return Task("add", packages=tuple(requirements))
+
+def is_addition_refused(situation: Situation, requirements: Sequence[str]) -> bool:
+    """Whether a scan shows that `add` would refuse, as it does for a Python with no TensorFlow."""
+    if situation.scan is None:
+        return False
+    from wizard.plan.addition import addition_job  # the planner is slow to import
+
+    try:
+        addition_job(situation.scan, requirements)
+    except InputError:
+        return True
+    return False
 
 
 def project_folder(situation: Situation) -> str:

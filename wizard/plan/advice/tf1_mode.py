@@ -5,7 +5,7 @@ from wizard.diagnose.cards import card_doubt
 from wizard.diagnose.choice import choose_release
 from wizard.diagnose.cures import Task
 from wizard.diagnose.findings import Finding
-from wizard.diagnose.origin import is_in_tf1_mode, project_of
+from wizard.diagnose.origin import is_in_tf1_mode
 from wizard.diagnose.situation import Situation
 from wizard.diagnose.tf1_mode import choice_for_mode
 from wizard.i18n import N_, Text
@@ -29,7 +29,7 @@ def with_tf1_mode(way: Way, finding: Finding, situation: Situation) -> Way:
     has_tf1_off_card = is_about_card and (_is_tf1(situation.release) or _has_only_early_code(situation))
     if not (has_tf1_off_card or _leads_to_tf1(way, situation)) or not _is_only_way_to_card(situation):
         return way
-    task = Task("tf1-mode", project=project_of(situation.environment) or project_folder(situation))
+    task = Task("tf1-mode", project=situation.made_for or project_folder(situation))
     if has_tf1_off_card and _is_tied_to_tf1(situation):
         return Way(task=task, words=Text(_BY_MODE, tensorflow=show(RELEASE)), installs=(f"tensorflow=={VERSION}",))
     return way._replace(cautions=(*way.cautions, Text(_OFFER, command=task_command(task, situation))))
@@ -69,6 +69,6 @@ def _is_tied_to_tf1(situation: Situation) -> bool:
     """Whether the user's project is known, and allows TensorFlow 1 but no release that can use the card."""
     releases = situation.project_releases
     if not releases:
-        return situation.project is None and bool(project_of(situation.environment))
+        return situation.project is None and bool(situation.made_for)
     assert situation.pc
     return _is_tf1(min(releases)) and not choose_release(situation.pc, releases=releases).gpu

@@ -23,6 +23,8 @@ class Way(NamedTuple):
     installs: tuple[str, ...] = ()
     """The requirements that hold afterwards, to compare with a project's."""
     cautions: tuple[Text, ...] = ()
+    by_hand_fails: bool = False
+    """Whether the finding's own first fix would do harm here, and so must not stay as a second."""
 
 
 BY_GUIDE = Way(task=Task("guide"), cautions=(Text(N_("The wizard's window takes you through this, step by step.")),))

@@ -1,0 +1,117 @@
+"""A program that ran in an environment which was not made for it."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.fakes.machines import working_ubuntu
+from tests.run.test_causes_in_projects import answer, on_2_15, traceback
+from wizard.diagnose.origin import is_projects_own
+from wizard.diagnose.rules import diagnose
+from wizard.diagnose.situation import situation_of
+from wizard.host import local_host
+from wizard.installed_files import EnvironmentSpec, Marker
+from wizard.plan.advice import advise
+from wizard.scan import scan
+from wizard.snapshot import Project, ProjectPin
+
+FOR_PROJECT = ("tf-gpu-wizard setup --project /p",)
+NO_ANTIALIAS = traceback("AttributeError: module 'PIL.Image' has no attribute 'ANTIALIAS'", "train.py")
+
+
+def changed(snapshot, **fields):
+    return replace(snapshot, environments=(replace(snapshot.environment, **fields),))
+
+
+def made_for(snapshot, folder):
+    return changed(snapshot, marker=Marker(spec=EnvironmentSpec(project=folder)))
+
+
+def for_processor(snapshot):
+    packages = dict(snapshot.environment.all_packages)
+    packages["tensorflow-cpu"] = packages.pop("tensorflow")
+    return changed(snapshot, all_packages=packages)
+
+
+@pytest.mark.parametrize(
+    ("folder", "project", "is_own"),
+    [
+        ("/p", "/p", True),
+        ("/p/train.py", "/p", True),
+        ("/p", "/p/examples", True),
+        ("/p", "/p2", False),
+        ("/P", "/p", False),
+        (r"C:\Work\p", r"c:\work\p", True),
+        (r"C:\Work\p", r"C:\Work\q", False),
+    ],
+)
+def test_an_environment_is_its_projects_and_no_others(folder, project, is_own):
+    assert is_projects_own(made_for(on_2_15(None), folder).environment, Project(project)) == is_own
+
+
+def test_another_projects_environment_does_not_silence_the_diagnosis():
+    snapshot = on_2_15(Project("/p"), pillow="11.0")
+    assert answer(made_for(snapshot, "/other"), NO_ANTIALIAS).findings[0].advice.commands == FOR_PROJECT
+    assert not answer(made_for(snapshot, "/p"), NO_ANTIALIAS).findings
+
+
+def test_a_pin_on_tensorflow_holds_for_tensorflow_cpu():
+    snapshot = for_processor(on_2_15(Project("/p", pins=(ProjectPin("tensorflow", "==2.8.0", "requirements.txt"),))))
+    (finding,) = answer(snapshot, traceback("ImportError:\n`load_boston` has been removed", "train.py")).findings
+    assert (finding.severity, finding.advice.commands) == ("error", FOR_PROJECT)
+
+
+@pytest.mark.parametrize(
+    ("code", "error"),
+    [
+        ("import pandas\ndf = df.append(row)", "AttributeError: 'DataFrame' object has no attribute 'append'"),
+        (
+            "import matplotlib.pyplot as plt\nplt.style.use('seaborn')",
+            "OSError: 'seaborn' is not a valid package style",
+        ),
+    ],
+)
+def test_even_a_lone_script_is_read_for_the_versions_that_its_code_needs(tmp_path, monkeypatch, code, error):
+    for name in ("HOME", "USERPROFILE"):  # the search for a project ends there
+        monkeypatch.setenv(name, str(tmp_path))
+    program = tmp_path / "train.py"
+    program.write_text(f"import tensorflow\n{code}")
+    project = scan(local_host(), program=str(program)).project
+    snapshot = on_2_15(project, pandas="2.2.0", matplotlib="3.9.0")
+    (finding,) = answer(snapshot, traceback(error, "train.py")).findings
+    assert "train.py has code that needs" in str(finding.evidence[0])
+    assert finding.advice.task.project == str(program)
+
+
+def test_a_module_that_set_up_may_find_in_the_project_gets_that_command():
+    output = traceback("ModuleNotFoundError: No module named 'my_own_package'", "train.py")
+    assert "setup --project ." in str(answer(made_for(on_2_15(Project("/p")), "/its old name"), output).note)
+    assert "setup --project" not in str(answer(on_2_15(Project("/p"), made_for_it=True), output).note)
+
+
+def test_a_python_with_no_tensorflow_is_not_offered_add():
+    snapshot = changed(on_2_15(Project("/p", lacking=("pandas",))), tensorflow=None)
+    finding = answer(snapshot, traceback("ModuleNotFoundError: No module named 'pandas'", "train.py")).findings[0]
+    assert finding.advice.commands == FOR_PROJECT
+
+
+def test_a_first_environment_gets_the_packages_of_the_program_that_was_run():
+    pc = working_ubuntu()
+    snapshot = replace(scan(pc, pc.install_python("3.12.3")), project=Project("/p"))
+    finding = advise(diagnose(snapshot), replace(situation_of(snapshot), program="/p/train.py"))[0]
+    assert (finding.code, finding.advice.task.project) == ("tf-not-installed", "/p")
+
+
+def test_pip_is_not_told_to_write_tensorflow_over_tensorflow_cpu():
+    snapshot = scan(working_ubuntu())
+    output = traceback("TypeError: TensorFlowTrainer.fit() got an unexpected keyword argument 'workers'")
+    output = output.replace('  File "train.py", line 3, in <module>\n    main()\n', "")
+    assert "pip install" in answer(snapshot, output).findings[0].advice.commands[0]
+    assert answer(for_processor(snapshot), output).findings[0].advice.commands[0].startswith("tf-gpu-wizard add")
+
+
+def test_numpy_1_is_not_offered_by_hand_beside_a_tensorflow_that_it_crashes():
+    output = traceback("AttributeError: module 'numpy' has no attribute 'float'", "/site-packages/numpy/__init__.py")
+    finding = answer(scan(working_ubuntu()), output).findings[0]
+    assert "--tensorflow 2.17" in finding.advice.commands[0]
+    assert not any("pip install" in str(fix) for fix in finding.fixes)

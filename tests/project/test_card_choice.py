@@ -1,4 +1,4 @@
-"""A project whose code chooses its card, as it did on its author's server."""
+"""A project whose code chooses its card, as it did on its author's server, or what Keras computes with."""
 
 import pytest
 
@@ -51,3 +51,16 @@ def test_a_line_that_hides_the_card_is_named_and_left_to_do_so(project):
     job = job_for(pc_with(), project(f'{SET} = "-1"'))
     assert any(str(each).startswith("train.py, line 2 hides the card") for each in job.cautions)
     assert not job.replaces_absent_card
+
+
+@pytest.mark.parametrize(
+    ("code", "is_other"),
+    [
+        ('os.environ["KERAS_BACKEND"] = "jax"', True),
+        ("os.environ['KERAS_BACKEND']='tensorflow'  # or 'jax'", False),
+        ('# os.environ["KERAS_BACKEND"] = "torch"', False),
+    ],
+)
+def test_the_plan_names_the_line_that_takes_keras_off_tensorflow(project, code, is_other):
+    cautions = map(str, job_for(pc_with(), project(code)).cautions)
+    assert any(each.startswith("train.py, line 2 sets KERAS_BACKEND") for each in cautions) == is_other

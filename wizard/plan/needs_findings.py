@@ -30,7 +30,8 @@ CONFLICT = Cause(
     "project-conflict",
     "warning",
     N_("Parts of this project need different versions. The plan follows the strongest evidence, listed first."),
-    N_("Expect the other parts to need changes. To plan for one of them, give its file or folder."),
+    N_("Follow the plan, and expect the other parts to need changes."),
+    N_("To plan for one of those instead, give its file or folder."),
     _NAME_A_VERSION,
     cure=(cures.wizard("new", project="{project}"),),
 )

@@ -277,6 +277,9 @@ def _project_cautions(needs: Needs, job: Job) -> Iterator[Text]:
             "remove that import and the lines that use it."
         )
         yield Text(words, place=hosted.place.words, module=hosted.module)
+    if needs.other_backend:
+        words = N_('{place} sets KERAS_BACKEND to another framework. To compute with TensorFlow, make it "tensorflow".')
+        yield Text(words, place=needs.other_backend.words)
     unknown = [each.module for each in needs.unknown_imports]
     if unknown:
         words = N_("The code also imports {list}. The wizard does not know from which packages, and guesses none.")

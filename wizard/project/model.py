@@ -222,6 +222,8 @@ class Needs:
     """The first line that opens a camera."""
     windows_import: Import | None = None
     """The first import that only Windows has, or that controls the desktop."""
+    other_backend: Place | None = None
+    """The first line that sets Keras to compute with something other than TensorFlow."""
 
     def options_on(self, os: OsName) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.os == software_os(os))

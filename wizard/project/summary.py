@@ -129,6 +129,7 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         card_number=reading.code.card_choice.by_number,
         hides_card=reading.code.card_choice.hides,
         webcam=reading.code.webcam,
+        other_backend=reading.code.other_backend,
         windows_import=first_for_windows(reading.code.imports.values()),
     )
 

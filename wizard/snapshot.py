@@ -174,6 +174,8 @@ class TensorFlow:
     from_conda: bool = False
     installer: str | None = None
     """The tool that recorded itself as having installed it: pip, uv, conda."""
+    lacks: tuple[str, ...] = ()
+    """The packages that it asks for and cannot do without, and that are not there."""
 
 
 @dataclass(frozen=True)

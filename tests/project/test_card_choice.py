@@ -1,4 +1,4 @@
-"""A project whose code chooses its card, as it did on its author's server, or what Keras computes with."""
+"""A project whose code chooses its card, as it did on its author's server, or needs an edit."""
 
 import pytest
 
@@ -64,3 +64,10 @@ def test_a_line_that_hides_the_card_is_named_and_left_to_do_so(project):
 def test_the_plan_names_the_line_that_takes_keras_off_tensorflow(project, code, is_other):
     cautions = map(str, job_for(pc_with(), project(code)).cautions)
     assert any(each.startswith("train.py, line 2 sets KERAS_BACKEND") for each in cautions) == is_other
+
+
+@pytest.mark.parametrize(("metric", "is_said"), [("accuracy", True), ("acc", False)])
+def test_the_plan_names_a_history_key_that_would_fail_after_the_training(project, metric, is_said):
+    code = f"model.compile(metrics=['{metric}'])\nprint(result.history['val_acc'])"
+    cautions = map(str, job_for(pc_with(), project(code)).cautions)
+    assert any(each.startswith("train.py, line 3 reads history") for each in cautions) == is_said

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -10,6 +11,7 @@ from scripts.cache import run
 from wizard.catalog.builds import find_build
 from wizard.host import local_host
 from wizard.scan import scan
+from wizard.snapshot import Driver
 from wizard.verify import library_check
 from wizard.verify.launcher import Launcher
 from wizard.verify.stream import ChildRun, Patience
@@ -69,3 +71,12 @@ def test_a_damaged_engine_is_named(check, tmp_path):
     (tmp_path / "libcudnn_engines_precompiled.so.9").write_text("cut short")
     result, _errors = check("return 0;")
     assert str(result.detail) == "Did not load: libcudnn_engines_precompiled.so.9"
+
+
+def test_with_no_card_absent_libraries_are_no_failure(monkeypatch):
+    monkeypatch.setattr(library_check, "current_build", lambda _snapshot: find_build("linux", (2, 2)))
+    host = local_host()
+    snapshot = replace(scan(host, sys.executable), cards=(), driver=Driver("missing"))
+    child = ChildRun(host, threading.Event(), Patience(), lambda _line: None)
+    result, libraries = library_check.check_libraries(snapshot, Launcher(host, snapshot.environment), child)
+    assert (result.status, any(each.error for each in libraries)) == ("skipped", True)

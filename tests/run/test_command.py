@@ -222,7 +222,7 @@ def test_a_notebook_runs_without_jupyter_and_is_left_as_it_was(bench):
     ("name", "text", "said"),
     [
         ("a.ipynb", notebook("print(1)", "!pip install x"), "Cell 2 needs IPython for this line: !pip install x"),
-        ("a.ipynb", notebook("!ls"), "or run: tf-gpu-wizard add --python "),
+        ("a.ipynb", notebook("!ls"), "or run: tf-gpu-wizard "),
         ("a.ipynb", '{"cells": [', "is damaged"),
         ("a.ipynb", '{"cells": [3]}', "is damaged"),
         ("a.ipynb", '{"cells": [], "metadata": {"kernelspec": {"language": "R"}}}', "is written in R"),

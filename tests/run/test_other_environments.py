@@ -4,16 +4,23 @@ from dataclasses import replace
 
 import pytest
 
+from tests.explain.logs import raised_by
 from tests.fakes.machines import working_ubuntu
 from tests.run.test_causes_in_projects import answer, on_2_15, traceback
+from tests.run.test_judging import NO_CARD, load_of, usage_of
 from wizard.diagnose.origin import is_projects_own
 from wizard.diagnose.rules import diagnose
 from wizard.diagnose.situation import situation_of
 from wizard.host import local_host
 from wizard.installed_files import EnvironmentSpec, Marker
 from wizard.plan.advice import advise
+from wizard.run.runner import Outcome
+from wizard.run.trouble import find_trouble
+from wizard.run.verdict import judge
 from wizard.scan import scan
-from wizard.snapshot import Project, ProjectPin
+from wizard.scan.disk import Disk
+from wizard.scan.project_needs import probe_project
+from wizard.snapshot import Driver, Project, ProjectLimit, ProjectPin
 
 FOR_PROJECT = ("tf-gpu-wizard setup --project /p",)
 NO_ANTIALIAS = traceback("AttributeError: module 'PIL.Image' has no attribute 'ANTIALIAS'", "train.py")
@@ -115,3 +122,21 @@ def test_numpy_1_is_not_offered_by_hand_beside_a_tensorflow_that_it_crashes():
     finding = answer(scan(working_ubuntu()), output).findings[0]
     assert "--tensorflow 2.17" in finding.advice.commands[0]
     assert not any("pip install" in str(fix) for fix in finding.fixes)
+
+
+@pytest.mark.parametrize(("call", "has_command"), [("tf.keras.layers.Rescaling(2)", False), ("tf.constant(1)", True)])
+def test_an_older_release_is_offered_only_where_the_code_allows_one(tmp_path, call, has_command):
+    (tmp_path / "train.py").write_text(f"import tensorflow as tf\n{call}")
+    snapshot = on_2_15(probe_project(Disk(working_ubuntu()), str(tmp_path)))
+    finding = answer(snapshot, raised_by("print(h.history['acc'])", "KeyError: 'acc'")).findings[0]
+    assert str(finding.fixes[0]).startswith("Write 'accuracy' in place of 'acc'.")
+    assert (bool(finding.advice.commands), "1.13" in str(finding.fixes[0])) == (has_command, has_command)
+
+
+def test_a_run_that_ended_well_is_not_told_that_it_needs_another_release():
+    limit = ProjectLimit("Keras 2.10.0", "model.h5", 0, ("2.10",), is_used=True)
+    snapshot = replace(on_2_15(Project("/p", ("2.10.1",), (limit,))), cards=(), driver=Driver("missing"))
+    usage = usage_of(NO_CARD)
+    outcome = Outcome(0, False, usage, judge(usage, load_of(), 1), (), "", False)
+    assert "project-mismatch" in [each.code for each in diagnose(snapshot)]
+    assert [each.code for each in find_trouble(outcome, snapshot).findings] == ["no-nvidia-gpu"]

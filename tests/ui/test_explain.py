@@ -157,3 +157,11 @@ def test_the_commands_in_advice_can_be_copied(explaining):
     pastes(user, "'PYTHONPATH' is not recognized as an internal or external command,")
     user.sees("In PowerShell:")
     assert [box.text for box in dialog.findChildren(CopyBox)] == ['set "PYTHONPATH=VALUE"', '$env:PYTHONPATH="VALUE"']
+
+
+def test_a_missing_package_has_a_button_for_the_chosen_python(explaining):
+    user, _dialog = explaining()
+    pastes(user, raised("ModuleNotFoundError: No module named 'seaborn'"))
+    user.sees("The program needs seaborn")
+    user.presses("Do it for me")
+    assert user.window.session.route.job.requirements == ("seaborn",)

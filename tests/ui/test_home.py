@@ -11,6 +11,7 @@ from tests.fakes.machines import working_windows
 from wizard.host import desktop
 from wizard.setup import github
 from wizard.setup.undo import changes_made
+from wizard.ui.session import FailedRun
 
 # ruff: noqa: F811 (fixtures are imported, then named as arguments)
 
@@ -152,3 +153,14 @@ def test_a_package_that_another_turns_out_to_need_is_offered(returning, lab):
     user.sees("import seaborn fails")
     user.presses("Add tqdm", "Look up the exact versions", "Install", "Back to my environments")
     assert (lab.site / "tqdm").exists()
+
+
+def test_after_an_addition_the_program_that_failed_is_offered_again(returning, lab):
+    user = returning
+    lab.mirror.add_wheel("extras", "tqdm", "4.66.0", {"tqdm/__init__.py": ""})
+    user.window.session.failed_run = FailedRun(str(lab.folder / "train.py"), "", "")
+    user.presses("Add packages…")
+    user.sees("Add packages to tf-gpu")
+    user.window.findChild(QDialog).entry.setText("tqdm")
+    user.presses("Continue", "Look up the exact versions", "Install")
+    user.sees("Run train.py again")

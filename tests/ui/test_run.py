@@ -14,6 +14,7 @@ from wizard.i18n import LANGUAGES, _, set_language
 from wizard.ui.language import apply_language
 from wizard.ui.run import is_program, open_run
 from wizard.ui.run.console import LONGEST_LINE, MOST_LINES, Console, Lines
+from wizard.ui.session import FailedRun
 
 TRAINING = """
 import tensorflow as tf
@@ -194,3 +195,25 @@ def test_a_script_that_wants_arguments_gets_them_for_its_next_run(start, qtbot):
     qtbot.keyClick(dialog.arguments, Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: dialog.outcome is not None, timeout=30_000)
     assert (dialog.isVisible(), dialog.console.toPlainText().strip()) == (True, "Namespace(data='my cats $HOME')")
+
+
+def test_a_failed_program_starts_again_in_its_folder_and_with_its_arguments(start, bench, qtbot):
+    user, first = start("")
+    user.sees("The program ran to its end.")
+    first.close()
+    script = str(bench.write("tools/train.py", "import sys; print(sys.argv[1:], open('labels.txt').read())"))
+    session = user.window.session
+    session.failed_run = FailedRun(script, str(bench.write("data/labels.txt", "cat").parent), "--epochs 2")
+    again = user.window.page.run_again(bench.python)
+    assert again.text == "Run train.py again"
+    again.run()
+    qtbot.waitUntil(lambda: session.failed_run is None, timeout=30_000)
+    assert "['--epochs', '2'] cat" in user.window.findChildren(Console)[-1].toPlainText()
+
+
+def test_plots_with_no_readings_make_way(start, monkeypatch):
+    monkeypatch.setattr(Readings, "read", lambda _self, _timeout: None)
+    user, dialog = start("raise SystemExit(3)")
+    user.sees("The program failed with exit status 3.")
+    assert not dialog.plots.isVisible()
+    assert user.window.session.failed_run.path.endswith("train.py")

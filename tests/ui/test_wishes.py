@@ -18,6 +18,7 @@ from wizard.ui import wishes
 from wizard.ui.preferences import Preferences, read_preferences
 from wizard.ui.theme import DARK, THEMES
 from wizard.ui.widgets.status import StatusMark
+from wizard.ui.wishes import likeliest_python, read_wish
 
 
 def bare_windows(card=RTX_3060):
@@ -271,3 +272,13 @@ def test_damaged_or_newer_preferences_are_passed_over(text):
     pc = Windows()
     pc.write(pc.path.join(pc.state_folder(), "window.json"), text)
     assert read_preferences(pc) == Preferences()
+
+
+def test_a_dropped_script_is_tried_where_its_code_fits(tmp_path):
+    pc = working_windows()
+    old = pc.make_venv(r"C:\old", pc.install_python("3.7.9"), "3.7.9")
+    snapshot = scan(pc.install_tensorflow(old, "1.15.5"), old)
+    script = tmp_path / "train.py"
+    for call, python in (("tf.random.set_seed(1)", pc.python), ("tf.Session()", old), ("tf.constant(1)", old)):
+        script.write_text(f"import tensorflow as tf\n{call}\n")
+        assert likeliest_python(snapshot, read_wish(str(script), None)) == python

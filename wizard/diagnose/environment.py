@@ -149,21 +149,22 @@ def _tensorflow_findings(
     if tensorflow.folder is None:
         yield python.FILES_GONE(f"{tensorflow.package} {tensorflow.version}")
         return
-    yield from _mixed_packages(environment, release)
+    if mixed := mixed_packages(environment, release):
+        yield python.MIXED_PACKAGES(*mixed)
     if wants_gpu:
         yield from _gpu_support(snapshot, tensorflow)
     yield from installed_findings(environment, tensorflow)
 
 
-def _mixed_packages(environment: Environment, release: Version) -> Iterator[Finding]:
-    """TensorFlow's packages write the same files, so two that differ damage each other."""
+def mixed_packages(environment: Environment, release: Version) -> list[str]:
+    """Name TensorFlow's packages, if there are two that differ. They write the same files, and damage each other."""
     rivals = {name: environment.packages[name] for name in TENSORFLOW_PACKAGES if name in environment.packages}
     if parse(rivals.get("tensorflow-gpu")) >= GPU_PACKAGE_STUB:
         del rivals["tensorflow-gpu"]
     has_cpu_and_gpu = len(rivals) > 1 and nearest_build(release).package == "tensorflow-gpu"
     releases = {parse(version)[:2] for version in rivals.values()}
-    if has_cpu_and_gpu or len(releases) > 1:
-        yield python.MIXED_PACKAGES(*(f"{name} {version}" for name, version in rivals.items()))
+    is_mixed = has_cpu_and_gpu or len(releases) > 1
+    return [f"{name} {version}" for name, version in rivals.items()] if is_mixed else []
 
 
 def _gpu_support(snapshot: Snapshot, tensorflow: TensorFlow) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from wizard.catalog.builds import Build, builds, find_build, nearest_build, newest_release
 from wizard.catalog.names import keras_of
 from wizard.catalog.numpy_builds import NUMPY_1, built_for_numpy_1, needs_numpy_2, updates_for_numpy_2
-from wizard.diagnose.causes import python
+from wizard.diagnose.causes import neighbours, python
 from wizard.diagnose.findings import Finding
 from wizard.i18n import N_, Text
 from wizard.snapshot import Environment, OsName, TensorFlow
@@ -66,6 +66,7 @@ def installed_findings(environment: Environment, tensorflow: TensorFlow) -> list
     """Judge the packages of an environment against its TensorFlow, and against its NumPy."""
     release = parse(tensorflow.version)[:2]
     found = list(package_findings(parse(tensorflow.version), environment.packages, tensorflow.requires))
+    found += (_lacking(name, environment, release) for name in tensorflow.lacks)
     numpy = environment.packages.get("numpy", "")
     if not numpy or environment.conda_packages.get("numpy") == numpy:  # conda builds old versions again for NumPy 2
         return found
@@ -75,6 +76,13 @@ def installed_findings(environment: Environment, tensorflow: TensorFlow) -> list
     if old and parse(numpy) >= (2,) and not any(each.has_code("numpy-incompatible") for each in found):
         found.append(python.BUILT_FOR_NUMPY_1(found=numpy, packages=", ".join(old), requirement=NUMPY_1))
     return found
+
+
+def _lacking(name: str, environment: Environment, release: Version) -> Finding:
+    """Without h5py only some models cannot be saved, and beside tf-keras, Keras 3 may have been removed on purpose."""
+    finding = neighbours.DEPENDENCY_GONE(name=name, requirement=needed_pins(release).get(name, name))
+    can_start = name == "h5py" or (name == "keras" and "tf-keras" in environment.packages)
+    return finding.softened("warning") if can_start else finding
 
 
 def _updates_for_numpy_2(environment: Environment, release: Version) -> Iterator[Finding]:

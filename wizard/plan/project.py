@@ -280,6 +280,12 @@ def _project_cautions(needs: Needs, job: Job) -> Iterator[Text]:
     if needs.other_backend:
         words = N_('{place} sets KERAS_BACKEND to another framework. To compute with TensorFlow, make it "tensorflow".')
         yield Text(words, place=needs.other_backend.words)
+    if needs.old_history_key and job.build.release >= (2,):
+        words = N_(
+            '{place} reads history["acc"], which fails after the training. '
+            'Write "accuracy" and "val_accuracy" in place of "acc" and "val_acc".'
+        )
+        yield Text(words, place=needs.old_history_key.words)
     unknown = [each.module for each in needs.unknown_imports]
     if unknown:
         words = N_("The code also imports {list}. The wizard does not know from which packages, and guesses none.")

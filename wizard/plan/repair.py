@@ -16,6 +16,7 @@ from wizard.diagnose.causes.python import (
 )
 from wizard.diagnose.choice import choose_release
 from wizard.diagnose.driver import has_no_card
+from wizard.diagnose.environment import mixed_packages
 from wizard.diagnose.findings import Finding
 from wizard.diagnose.library_state import Loading
 from wizard.diagnose.packages import installed_findings, needed_pins, with_keras_for_numpy_1
@@ -190,7 +191,7 @@ def _aim(snapshot: Snapshot, environment: Environment, tensorflow: TensorFlow, g
         found = installed_findings(environment, tensorflow)
         needed = [each.requirement for each in found if each.requirement and _is_unintended(each)]
         companions = tuple(with_keras_for_numpy_1(needed, release))
-        return _Aim(build, tensorflow.package, tensorflow.version, companions, is_replacement=False)
+        return _Aim(build, tensorflow.package, tensorflow.version, companions, _is_mixed(environment, tensorflow))
     if tensorflow.from_conda:
         raise InputError(_("conda installed this TensorFlow, so only conda can replace it."))
     if gpu:
@@ -200,10 +201,16 @@ def _aim(snapshot: Snapshot, environment: Environment, tensorflow: TensorFlow, g
     return _Aim(build, package, version, tuple(needed_pins(build.release).values()), is_replacement=True)
 
 
+def _is_mixed(environment: Environment, tensorflow: TensorFlow) -> bool:
+    """Whether a second TensorFlow package has to go. tensorflow-intel cannot: the tensorflow beside it runs on it."""
+    can_go = not tensorflow.from_conda and "tensorflow-intel" not in environment.packages
+    return can_go and bool(mixed_packages(environment, parse(tensorflow.version)))
+
+
 def _is_unintended(finding: Finding) -> bool:
     """Whether a package's version is a fault. Keras 2 beside tf-keras draws only a warning, and may be meant."""
     faults = (*PACKAGE_UNEXPECTED.values(), BUILT_FOR_NUMPY_1, NEEDS_UPDATE_FOR_NUMPY_2, KERAS_CANNOT_SAVE)
-    return finding.severity == "error" or finding.cause in faults
+    return finding.severity == "error" or finding.cause in faults or finding.requirement == "h5py"
 
 
 def _replacement(snapshot: Snapshot, environment: Environment, tensorflow: TensorFlow) -> Build:
@@ -232,12 +239,26 @@ def _with_packages(job: Job, environment: Environment, aim: _Aim, libraries: Lib
         limits.insert(0, f"{aim.package}<{major}.{minor + 1}")
     return replace(
         job,
-        requirements=(f"{aim.package}=={aim.version}", *aim.companions, *libraries.requirements, *libraries.compiler),
+        requirements=(
+            *_tensorflow_or_its_limits(environment, aim),
+            *aim.companions,
+            *libraries.requirements,
+            *libraries.compiler,
+        ),
         removals=(*rivals, *aim.plugins),
         reinstall=(aim.package,) if rivals else (),  # a rival takes the files that they share along when it goes
         constraints=() if environment.pip_settings else tuple(limits),
         size=_estimated_size(job, aim, libraries),
     )
+
+
+def _tensorflow_or_its_limits(environment: Environment, aim: _Aim) -> list[str]:
+    """uv would put the index's TensorFlow in place of conda's, so there only its limits on the companions are named."""
+    tensorflow = environment.tensorflow
+    if tensorflow is None or not tensorflow.from_conda:
+        return [f"{aim.package}=={aim.version}"]
+    moving = (name for name in tensorflow.requires if any(each.startswith(name) for each in aim.companions))
+    return [name + tensorflow.requires[name] for name in moving]
 
 
 def _rivals(environment: Environment, aim: _Aim) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from functools import lru_cache
 from wizard.catalog.names import CORE_PACKAGE, releases_with
 from wizard.project.card_choice import CardChoice
 from wizard.project.code_text import attribute_pattern, is_guarded, position_in_cleaned, without_comments_and_strings
-from wizard.project.keras_backend import other_backend_in
+from wizard.project.keras_edits import old_history_key_in, other_backend_in
 from wizard.project.keras_idioms import idioms_in_code, idioms_with_strings, may_have_idioms
 from wizard.project.kinds import is_side_file
 from wizard.project.language_data import used_in
@@ -62,6 +62,7 @@ class Code:
     card_choice: CardChoice = field(default_factory=CardChoice)
     webcam: Place | None = None
     other_backend: Place | None = None
+    old_history_key: Place | None = None
 
     def read(self, source: str, place_of_line: Callable[[int], Place]) -> None:
         """Add one file's code."""
@@ -97,6 +98,7 @@ class Code:
             self.card_choice.read(source, place_of_line)
             self.webcam = self.webcam or webcam_in(source, place_of_line)
             self.other_backend = self.other_backend or other_backend_in(source, place_of_line)
+            self.old_history_key = self.old_history_key or old_history_key_in(source, place_of_line)
             for name, line in gaps_in(source):
                 self.tf1_mode_gaps.setdefault(name, Import(name, place_of_line(line)))
         self.changes_search_path |= "sys.path" in source

@@ -224,6 +224,8 @@ class Needs:
     """The first import that only Windows has, or that controls the desktop."""
     other_backend: Place | None = None
     """The first line that sets Keras to compute with something other than TensorFlow."""
+    old_history_key: Place | None = None
+    """The first line that reads history["acc"], which TensorFlow 2 calls "accuracy"."""
 
     def options_on(self, os: OsName) -> tuple[Option, ...]:
         return tuple(option for option in self.options if option.os == software_os(os))

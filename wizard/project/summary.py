@@ -130,6 +130,7 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
         hides_card=reading.code.card_choice.hides,
         webcam=reading.code.webcam,
         other_backend=reading.code.other_backend,
+        old_history_key=reading.code.old_history_key,
         windows_import=first_for_windows(reading.code.imports.values()),
     )
 

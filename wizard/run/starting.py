@@ -81,7 +81,10 @@ def _write_cells(path: str, launcher: Launcher, scratch: str) -> str:
     with_magic = next((cell for cell in cells if cell.magic), None)
     if with_magic and "ipython" not in launcher.environment.all_packages:
         host = launcher.disk.host
-        command = own_command(host.os, host.distribution, "add", "--python", launcher.environment.python, "ipython")
+        words: tuple[str, ...] = ("add", "--python", launcher.environment.python, "ipython")
+        if launcher.environment.tensorflow is None:  # `add` would refuse this Python
+            words = ("setup", "--project", os.path.abspath(path))
+        command = own_command(host.os, host.distribution, *words)
         message = _("Cell {number} needs IPython for this line: {line}\nRemove the line, or run: {command}")
         raise InputError(message.format(number=with_magic.number, line=with_magic.magic, command=command))
     notebook = {

@@ -158,7 +158,7 @@ def _beyond_lack_of_card(logged: Sequence[Finding], scanned: Sequence[Finding]) 
 
 def _no_card(outcome: Outcome, output: str, scanned: Sequence[Finding], cards: Sequence[Card]) -> Trouble:
     """Why TensorFlow had no card. What the scan saw outranks what the output suggests."""
-    errors = [each for each in scanned if each.severity == "error" and each.record.disproved_by != "import"]
+    errors = [each for each in scanned if each.severity == "error" and _can_keep_off_card(each)]
     if errors:
         return Trouble(tuple(errors))
     visible = outcome.usage.visible_devices
@@ -169,3 +169,9 @@ def _no_card(outcome: Outcome, output: str, scanned: Sequence[Finding], cards: S
     if outcome.verdict.kind == "no-card" and not logged:
         return Trouble((hardware.GPU_NOT_LISTED(),))
     return Trouble(tuple(root_cause_first(logged)))
+
+
+def _can_keep_off_card(finding: Finding) -> bool:
+    """Whether a TensorFlow that has started may lack its card for this. Another Keras or release would not help."""
+    record = finding.record
+    return record.disproved_by != "import" and record.group != "package" and not finding.has_code("project-mismatch")

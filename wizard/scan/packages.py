@@ -14,6 +14,13 @@ from wizard.versions import parse, show
 _NIGHTLY = "tf-nightly"
 _RELEVANT = re.compile(r"(tensorflow|tf-|nvidia-).*|numpy|protobuf|keras|pip|jupyterlab|notebook")
 _REQUIREMENT = re.compile(r"^Requires-Dist: (numpy|protobuf|keras) ?\(?([<>=!~][^;)\r\n]*)\)?\s*$", re.MULTILINE)
+_ALWAYS_NEEDED = re.compile(r"^Requires-Dist: ([\w-]+)[^;\r\n]*$", re.MULTILINE)
+_ESSENTIAL_MODULES = {
+    "absl-py": "absl", "astunparse": "astunparse", "flatbuffers": "flatbuffers", "gast": "gast", "h5py": "h5py",
+    "keras": "keras", "ml-dtypes": "ml_dtypes", "numpy": "numpy", "opt-einsum": "opt_einsum",
+    "protobuf": "google/protobuf", "termcolor": "termcolor", "wrapt": "wrapt",
+}  # fmt: skip
+"""By package. TensorFlow asks for others too, such as libclang and TensorBoard, and works without them."""
 _HEADER = "external/local_config_cuda/cuda/cuda/cuda_config.h"
 
 
@@ -85,7 +92,20 @@ def read_tensorflow(disk: Disk, packages: dict[str, Package], conda: dict[str, s
         requires={needed: specifier.strip() for needed, specifier in _REQUIREMENT.findall(metadata)},
         from_conda=conda.get("tensorflow-base") == package.version,
         installer=disk.text(package.metadata, "INSTALLER", limit=64).strip() or None,
+        lacks=_lacking(disk, metadata, packages),
     )
+
+
+def _lacking(disk: Disk, metadata: str, packages: dict[str, Package]) -> tuple[str, ...]:
+    """Name the essential packages that have neither a record nor files. conda installs some with no record."""
+    needed = (name.lower().replace("_", "-") for name in _ALWAYS_NEEDED.findall(metadata))
+    unrecorded = [name for name in needed if name in _ESSENTIAL_MODULES and name not in packages]
+    folders = {each.site_packages for each in packages.values()}
+
+    def has_files(module: str) -> bool:
+        return any(disk.entries(disk.join(each, module)) or disk.find(each, f"{module}.py") for each in folders)
+
+    return tuple(name for name in unrecorded if not has_files(_ESSENTIAL_MODULES[name]))
 
 
 def _code_folder(disk: Disk, site_packages: str) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections import deque
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -26,6 +26,14 @@ if TYPE_CHECKING:
     from wizard.ui.tasks import Survey
     from wizard.ui.wishes import Outlook, Wish
     from wizard.verify.results import Verification
+
+
+class FailedRun(NamedTuple):
+    """How a program was started, to do the same again once its fault is mended."""
+
+    path: str
+    folder: str
+    arguments: str
 
 
 class Session(QObject):
@@ -66,6 +74,7 @@ class Session(QObject):
         self.phase_started = 0.0
         """When the live test or its benchmark began, by time.monotonic."""
         self.log: deque[str] = deque(maxlen=5000)
+        self.failed_run: FailedRun | None = None
         self.pasted_log = ""
         self.pasted_findings: tuple[Finding, ...] = ()
         self.errors: deque[BaseException] = deque(maxlen=5)
@@ -197,6 +206,7 @@ class Session(QObject):
 
     def _want(self, wish: Wish) -> None:
         self.wish = wish
+        self.failed_run = None
         self.outlook = None
         self.rescan()
         self.wish_changed.emit()

@@ -14,6 +14,7 @@ from wizard.plan.ways import Way, is_likely_to_work
 from wizard.project import Needs, read_project, unless_older_is_needed
 from wizard.setup.flow import new_environment, project_route
 from wizard.snapshot import Snapshot
+from wizard.versions import parse
 
 LOCK_ENDING = ".lock.json"
 
@@ -58,6 +59,18 @@ def read_wish(path: str, tensorflow: str | None, or_older: bool = False) -> Wish
     if or_older and tensorflow:
         tensorflow = unless_older_is_needed(path, tensorflow)
     return Wish(tensorflow, read_project(path, tensorflow))
+
+
+def likeliest_python(snapshot: Snapshot, wish: Wish | None) -> str | None:
+    """Give the chosen Python, unless the wish's project rules out its TensorFlow and allows another Python's."""
+    options = wish.project.options_on(snapshot.os) if wish and wish.project else ()
+    allowed = {option.release for option in options}
+    fitting = [
+        each.python
+        for each in snapshot.environments
+        if each.tensorflow and parse(each.tensorflow.version)[:2] in allowed
+    ]
+    return fitting[0] if fitting and snapshot.selected not in fitting else snapshot.selected
 
 
 def outlook_for(snapshot: Snapshot, wish: Wish) -> Outlook:

@@ -5,6 +5,7 @@ It only gathers evidence. TensorFlow decides, so a wrong table never fails a wor
 
 from dataclasses import replace
 
+from wizard.diagnose.driver import has_no_card
 from wizard.diagnose.rules import current_build
 from wizard.i18n import N_, Text
 from wizard.json_decoding import from_json
@@ -23,6 +24,9 @@ def check_libraries(snapshot: Snapshot, launcher: Launcher, run: ChildRun) -> tu
         return Check("libraries", "skipped", Text(N_("There is no GPU build of TensorFlow here to ask for them."))), ()
     names = [*build.cuda_files.values(), build.cudnn_file]
     libraries = _load(names, _folders_to_search(snapshot, launcher), launcher, run)
+    lacks_cudnn = any(each.error for each in libraries if each.name == build.cudnn_file)
+    if lacks_cudnn and has_no_card(snapshot) and not build.needs_cuda_to_import:
+        return Check("libraries", "skipped", Text(N_("With no card, they are not needed."))), libraries
     return _summary(libraries, run), libraries
 
 

@@ -64,6 +64,11 @@ FILE_ENDING_CHANGED = Cause(
     ),
     cure=KERAS_NAME_CHANGED_SOMEWHERE.cure,
 )
+ONLY_THE_EDIT = {
+    KERAS_NAME_CHANGED_SOMEWHERE.fixes[0]: KERAS_NAME_CHANGED.fixes[0],
+    FILE_ENDING_CHANGED.fixes[0]: N_("End the file's name in {ending}, both where it is saved and where it is loaded."),
+}
+"""The same fixes without the offer of an older release."""
 LEARNING_RATE_IGNORED = Cause(
     "keras-incompatible",
     "warning",

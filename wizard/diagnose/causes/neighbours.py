@@ -66,6 +66,13 @@ DEPENDENCY_MISSING = Cause(
     INSTALL_REQUIREMENT,
     cure=MEET_REQUIREMENT,
 )
+DEPENDENCY_GONE = Cause(
+    "tf-install-broken",
+    "error",
+    N_("TensorFlow needs the package {name}, which this Python lacks."),
+    INSTALL_REQUIREMENT,
+    cure=(cures.fit("{requirement}"),),
+)
 TENSORBOARD_MISSING = Cause(
     "tf-install-broken",
     "error",

@@ -30,7 +30,7 @@ def _too_old(requirement: str) -> Finding:
 def _generated_for(version: str, seen: RuleInput) -> Finding:
     """The finding for code from a later protoc. Most releases of TensorFlow refuse the protobuf that it needs."""
     nearby = seen.text_around(_REACH)
-    if "tensorflow_metadata" in nearby:
+    if "tensorflow_metadata" in seen.text:  # tensorflow-datasets logs the message far above its traceback
         return neighbours.GENERATED_FOR_NEWER_PROTOBUF(name="tensorflow-metadata")
     if seen.failing_package in _GENERATED_BY_THE_USER and "_pb2.py" in nearby:
         return neighbours.GENERATED_BY_NEWER_PROTOC()

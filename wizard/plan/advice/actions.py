@@ -55,6 +55,8 @@ def _way(action: Action, situation: Situation) -> Way:
             return _last_release_with(name, last, situation)
         case "companion", (name,) if (situation.release or situation.python) and (last := _outlived(name, situation)):
             return _last_release_with(name, last, situation)
+        case "add", names if installers.keeps_lock_file(situation):
+            return _installed(names, situation)
         case "add", names if is_addition_refused(situation, names):
             return Way(task=Task("project", project=project_folder(situation)), words=_FOR_THE_PROGRAM)
         case "add", names:

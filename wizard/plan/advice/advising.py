@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from wizard.diagnose.causes.keras import ONLY_THE_EDIT
 from wizard.diagnose.findings import Advice, Finding
 from wizard.diagnose.situation import Situation
 from wizard.i18n import Text
 from wizard.plan.advice.actions import actions_way
 from wizard.plan.advice.environment import concerns_environment, environment_way
-from wizard.plan.advice.pins import pin_cautions
+from wizard.plan.advice.pins import needs_later_than, pin_cautions
 from wizard.plan.advice.shells import terminal_name
 from wizard.plan.advice.tasks import task_command
 from wizard.plan.advice.tf1_mode import with_tf1_mode
@@ -20,6 +21,9 @@ def advised(finding: Finding, findings: Sequence[Finding], situation: Situation)
     if finding.advice.commands:  # its first fix has been rewritten already
         return finding
     way = with_tf1_mode(_way(finding, findings, situation), finding, situation)
+    fix = finding.fixes[0]
+    if way.task and fix.template in ONLY_THE_EDIT and needs_later_than(way.task.release, situation):
+        return replace(finding, fixes=(Text(ONLY_THE_EDIT[fix.template], **fix.values),), cure=())
     wizard_command = task_command(way.task, situation, findings) if way.task else ""
     commands = way.commands or tuple(filter(None, [wizard_command]))
     advice = Advice(

@@ -13,6 +13,7 @@ from wizard.diagnose.packages import installed_findings, needed_pins, with_keras
 from wizard.diagnose.situation import Situation
 from wizard.i18n import N_, Text
 from wizard.plan.advice import installers, libraries, numpy_1
+from wizard.plan.advice.pins import can_both_hold
 from wizard.plan.advice.releases import keeping_keras_2, release_way, remove_tensorflow
 from wizard.plan.advice.tasks import addition_task, repair_task, task_command
 from wizard.plan.advice.way import NEW_FOR_THIS_PC, REPAIR_ANY_RELEASE, Way
@@ -177,7 +178,15 @@ def _is_held_anyway(findings: Sequence[Finding], situation: Situation) -> bool:
     """
     if not situation.tensorflow or installers.keeps_lock_file(situation):
         return True
-    return bool(_asked_by_others(findings, situation))
+    if installers.overwritten_by_pip(situation, [installers.name_of(each) for each in _asked(findings)]):
+        return True  # the command is pip's then, which must leave conda's TensorFlow alone
+    return any(_may_go_against_tensorflow(each, situation) for each in _asked_by_others(findings, situation))
+
+
+def _may_go_against_tensorflow(requirement: str, situation: Situation) -> bool:
+    tensorflow = situation.environment.tensorflow if situation.environment else None
+    limit = tensorflow.requires.get(installers.name_of(requirement)) if tensorflow else None
+    return limit is None or not can_both_hold(requirement, limit)
 
 
 def _asked_by_others(findings: Sequence[Finding], situation: Situation) -> list[str]:

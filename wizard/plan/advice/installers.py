@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from wizard.diagnose.situation import Situation
 from wizard.plan.advice.shells import line, shell_in
+from wizard.versions import parse
 
 _PROJECT_TOOLS = {
     "uv-project": ("uv", "add"),
@@ -69,6 +70,19 @@ def python_of(situation: Situation) -> str:
     return situation.environment.python if situation.environment else "python"
 
 
+def overwritten_by_pip(situation: Situation, names: Sequence[str]) -> bool:
+    """Whether pip has put another version over conda's. conda still has the old one on record, and changes nothing."""
+    environment = situation.environment
+    if environment is None:
+        return False
+    in_both = (name for name in names if name in environment.conda_packages and name in environment.all_packages)
+    return any(_differ(environment.conda_packages[name], environment.all_packages[name]) for name in in_both)
+
+
+def _differ(one: str, other: str) -> bool:
+    return parse(one)[:2] != parse(other)[:2]
+
+
 def _conda_owns(situation: Situation, requirements: Sequence[str]) -> bool:
     """Whether conda installed all of these. pip would leave conda's record of them wrong."""
     if situation.environment is None:
@@ -76,4 +90,5 @@ def _conda_owns(situation: Situation, requirements: Sequence[str]) -> bool:
         return situation.tool == "conda" and not is_only_a_wheel
     if situation.tool != "conda":  # conda knows nothing of a TensorFlow from pip, and would not keep to its limits
         return False
-    return all(name_of(each) in situation.environment.conda_packages for each in requirements)
+    names = list(map(name_of, requirements))
+    return set(names) <= situation.environment.conda_packages.keys() and not overwritten_by_pip(situation, names)

@@ -27,6 +27,13 @@ def pin_cautions(requirements: Sequence[str], situation: Situation) -> Iterator[
             yield Text(_BREAKS_CODE, file=broken.file, text=broken.text, tensorflow=release)
 
 
+def needs_later_than(release: str, situation: Situation) -> bool:
+    """Whether the project's code uses something that came only after this release."""
+    project = situation.project
+    used = (each for each in (*project.limits, *project.uses) if each.is_used and each.releases) if project else ()
+    return bool(release) and any(parse(each.releases[0]) > parse(release) for each in used)
+
+
 def _leaving_projects_environment(requirements: Sequence[str], situation: Situation) -> Iterator[Text]:
     """A caution for another release, where the project is known only from the environment that was made for it."""
     project = situation.made_for

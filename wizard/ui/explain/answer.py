@@ -6,15 +6,17 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QScrollArea
 
+from wizard.diagnose.causes.neighbours import COMPANION_MISSING
 from wizard.diagnose.cures import HERE, Task
 from wizard.diagnose.findings import Finding
 from wizard.diagnose.situation import situation_of
 from wizard.explain.explanation import Explanation, Verdict
 from wizard.explain.situation import situation_in_log
 from wizard.explain.with_scan import causes_on_this_pc, is_from_another_system
-from wizard.i18n import _
+from wizard.i18n import Text, _
 from wizard.plan.advice import advise
 from wizard.plan.remedies import Remedy
+from wizard.run.other_packages import PACKAGE_MISSING, package_finding
 from wizard.snapshot import Snapshot
 from wizard.ui.explain.advice import advice_items
 from wizard.ui.session import Session
@@ -25,6 +27,7 @@ from wizard.ui.widgets.status import Mark, StatusMark
 from wizard.versions import parse
 
 _LARGEST_SHARE_OF_HEIGHT = 0.45
+_LAST_CHARACTERS = 1 << 16
 _VERDICT_MARKS: dict[Verdict, Mark] = {"fine": "ok", "unrelated": "info", "unknown": "unknown"}
 
 
@@ -66,14 +69,16 @@ def answer_items(
     # A consequence needs no card: it is marked in the log, which is shown beside the cards.
     snapshot = session.snapshot if session.snapshot and _may_be_from(explanation, session.snapshot) else None
     situation = situation_of(snapshot) if snapshot else situation_in_log(explanation)
-    logged = [_without_quotes(each) for each in advise(explanation.findings, situation) if each.severity != "info"]
+    lacking = _lacking_package(explanation, snapshot) if snapshot else []
+    advised = advise([*lacking, *explanation.findings], situation)
+    logged = [_without_quotes(each) for each in advised if each.severity != "info"]
     remedies = fixes_for(snapshot, logged) if snapshot else {}
     buttons = FixButtons(remedies | session.fixes, take_fix, choose_project) if take_fix else None
     items: list[Item] = []
     if scanned := settled_by_scan(explanation, session):
         items += [Label(_("Found on this PC"), "caption"), *finding_cards(scanned, buttons=buttons)]
         logged = logged[1:]  # the scan has said more exactly what the first one meant
-    elif explanation.verdict != "cause":
+    elif explanation.verdict != "cause" and not lacking:
         items.append(_verdict_card(explanation, choose_project))
     if logged:
         if items:
@@ -82,6 +87,16 @@ def answer_items(
     if explanation.undecided and not scanned:
         items.append(_scan_card(explanation, session))
     return items
+
+
+def _lacking_package(explanation: Explanation, snapshot: Snapshot) -> list[Finding]:
+    """The finding for a well-known package that the log misses and the chosen TensorFlow's Python lacks too."""
+    if not (explanation.suggests_project and snapshot.environment and snapshot.environment.tensorflow):
+        return []
+    finding = package_finding(explanation.text[-_LAST_CHARACTERS:], replace(snapshot, project=None))
+    if finding is None or finding.cause is not PACKAGE_MISSING:
+        return []
+    return [replace(finding, fixes=(*finding.fixes, Text(COMPANION_MISSING.fixes[-1])))]
 
 
 def _may_be_from(explanation: Explanation, snapshot: Snapshot) -> bool:

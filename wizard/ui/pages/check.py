@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QProgressBar
 from wizard.catalog.builds import Build
 from wizard.diagnose.findings import Finding
 from wizard.diagnose.layers import LayerState, headline, short_name, stack_layers
+from wizard.diagnose.origin import project_of
 from wizard.diagnose.rules import current_build, suitable_build
 from wizard.i18n import Words, _
 from wizard.plan.model import Route
@@ -212,10 +213,17 @@ class CheckPage(Page):
         return [row(button(_("Need a newer TensorFlow? See WSL2"), lambda: self.go.emit("plan"), "link"), None)]
 
     def _run_link(self, snapshot: Snapshot, path: str) -> list[Item]:
-        if not is_program(path) or not any(each.tensorflow for each in snapshot.environments):
+        """Offer to run a project that has its environment already, or a program wherever there is a TensorFlow."""
+        working = [each for each in snapshot.environments if each.tensorflow]
+        own = next((each for each in working if project_of(each) == path), None)
+        if not (own or (working and is_program(path))):
             return []
-        run = button(_("Run it now"), lambda: self.run_program.emit(path, None), "fix")
-        return [row(run, Label(_("With a TensorFlow that this PC has already."), "muted"))]
+        text = _("Run it now") if is_program(path) else _("Run a program")
+        run = button(text, lambda: self.run_program.emit(path, None), "fix")
+        words = _("With a TensorFlow that this PC has already.")
+        if own:
+            words = _("It is set up already, in {name}.").format(name=short_name(own))
+        return [row(run, Label(words, "muted"))]
 
     def _choose_version(self, version: str) -> None:
         wish = self.session.wish

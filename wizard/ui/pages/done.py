@@ -26,6 +26,7 @@ class DonePage(Page):
         super().__init__(session)
         self._jupyterlab: Shortcut | None = None
         self._remedy: Remedy | None = None
+        self._again: Action | None = None
         self._body_box = Box()
         self.add(self._body_box)
 
@@ -43,6 +44,7 @@ class DonePage(Page):
         folder = os.path.dirname(project) if project and os.path.isfile(project) else project
         openers = openers_of(snapshot, snapshot.environment, folder)
         self._jupyterlab = openers.jupyterlab
+        self._again = self.run_again(snapshot.environment.python)
         self._remedy = None if state.gpu_computed else remedy(snapshot, state.findings, state.cure)
         causes = [each for each in state.findings if each.severity == "error"]
         others = [each for each in state.findings if each.severity != "error"]
@@ -57,12 +59,14 @@ class DonePage(Page):
     def primary(self) -> Action:
         if self._remedy:
             return Action(str(self._remedy.button), partial(self.take_fix, self._remedy))
+        if self._again:
+            return self._again
         if self._jupyterlab:
             return Action(_("Open JupyterLab"), partial(self._open, self._jupyterlab))
         return Action(_("Close"), self.window().close)
 
     def secondary(self) -> Action | None:
-        return Action(_("Close"), self.window().close) if self._remedy or self._jupyterlab else None
+        return Action(_("Close"), self.window().close) if self._remedy or self._again or self._jupyterlab else None
 
     def _project(self, snapshot: Snapshot) -> str | None:
         """Give the path of the user's project. An environment in WSL knows its own, by the distribution's name."""
@@ -83,8 +87,8 @@ class DonePage(Page):
             tiles.append(_tile(start, _("Edit your code there, with this Python already chosen.")))
         if snapshot.distribution is None:
             project = self._project(snapshot)
-            program = project if project and is_program(project) else None
-            start = button(_("Run a program"), lambda: self.run_program.emit(program, environment.python), "fix")
+            path = project if project and (is_program(project) or os.path.isdir(project)) else None
+            start = button(_("Run a program"), lambda: self.run_program.emit(path, environment.python), "fix")
             tiles.append(_tile(start, _("Run your script or notebook, and see whether it uses the card.")))
         return _in_rows(tiles)
 

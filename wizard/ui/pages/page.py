@@ -1,12 +1,13 @@
 """What every page has in common."""
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from wizard.i18n import Words
+from wizard.i18n import Words, _
 from wizard.ui.navigation import PageKey
 from wizard.ui.session import Session
 from wizard.ui.widgets.basics import Item, Label, column, fill
@@ -64,6 +65,14 @@ class Page(QScrollArea):
         self.setAccessibleName(str(title))
         self.lead.say(lead)
         self.lead.setVisible(bool(str(lead)))
+
+    def run_again(self, python: str) -> Action | None:
+        """Give the button for the program that has failed, if one has."""
+        failed = self.session.failed_run
+        if failed is None:
+            return None
+        text = _("Run {name} again").format(name=os.path.basename(failed.path))
+        return Action(text.replace("&", "&&"), lambda: self.run_program.emit(failed.path, python))
 
     def enter(self) -> None:
         """Start the page's work, when the user comes to it from an earlier one."""

@@ -133,7 +133,7 @@ class SetupPage(Page):
             text = _("Add {list}").format(list=", ".join(flow.undeclared_packages))
             return Action(text, self._add_undeclared if self._has_scanned(flow.job.python) else None)
         if flow.adds_packages:
-            return self.going(_("Back to my environments"), "welcome")
+            return self.run_again(flow.job.python) or self.going(_("Back to my environments"), "welcome")
         return Action(_("Run the live test"), None if self.session.scanning else self._go_to_live_test)
 
     def secondary(self) -> Action | None:

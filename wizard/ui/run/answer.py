@@ -40,6 +40,6 @@ def answer_cards(outcome: Outcome, answer: Answer | None, is_looking: bool) -> l
         usage = Card(Label(verdict.headline), *figures, padding=14, spacing=6)
         return [notice_card("error", str(outcome.ending), *note), *causes, usage]
     advice = [Label(verdict.advice)] if verdict.advice else []
-    ending = [Label(outcome.ending, "muted")] if outcome.ending else []
+    ending = Label(outcome.ending or _("The program ran to its end."), "muted")
     mark = _MARKS.get(verdict.kind, "info")
-    return [notice_card(mark, str(verdict.headline), *advice, *note, *figures, *ending), *causes]
+    return [notice_card(mark, str(verdict.headline), *advice, *note, *figures, ending), *causes]

@@ -9,15 +9,18 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 from wizard.errors import InputError
 from wizard.i18n import _
 from wizard.run.runner import Outcome
+from wizard.ui.explain.advice import advice_items
 from wizard.ui.run.answer import answer_cards, notice_card
 from wizard.ui.run.console import Console
 from wizard.ui.run.plot import CardPlots
 from wizard.ui.run.work import Answer, Wiring, explain_run, run_program
-from wizard.ui.session import Session
+from wizard.ui.session import FailedRun, Session
 from wizard.ui.widgets.basics import Box, button, column, row
 from wizard.ui.widgets.dialog import Dialog
+from wizard.ui.wishes import likeliest_python
 
 _PLOTS_HEIGHT = 236
+_PLOTS_STRETCH = 1000  # the space below them takes over only where they are hidden
 _OUTPUT_SHARE = 6
 _PLOTS_SHARE = 5
 _FINDINGS_SHARE = 9  # their code to copy needs the width
@@ -48,6 +51,9 @@ class RunDialog(Dialog):
         self.entry.returnPressed.connect(self._send_input)
         self.arguments = QLineEdit(placeholderText=_("Arguments for the next run, such as --epochs 5"))
         self.arguments.setAccessibleName(_("Arguments for the program"))
+        if session.failed_run and session.failed_run.path == self._path:
+            self._folder = session.failed_run.folder
+            self.arguments.setText(session.failed_run.arguments)
         self._cards = Box(spacing=8)
         self._stop = button(_("Stop"), self._request_stop)
         self._again = button(_("Run again"), self._start)
@@ -66,8 +72,8 @@ class RunDialog(Dialog):
             super().keyPressEvent(event)
 
     def _body(self) -> QWidget:
-        page = Box(self._cards, self.plots, spacing=8)
-        page.body.setStretchFactor(self.plots, 1)
+        page = Box(self._cards, self.plots, None, spacing=8)
+        page.body.setStretchFactor(self.plots, _PLOTS_STRETCH)
         page.setObjectName("page")
         side = QScrollArea(widgetResizable=True)
         side.setAccessibleName(_("The result"))
@@ -86,7 +92,8 @@ class RunDialog(Dialog):
             self._folder = self.outcome.better_folder.folder
         folder = self._folder
         arguments = self.arguments.text()
-        usual = session.snapshot.selected if session.snapshot else None
+        wish = session.wish if session.wish and session.wish.path == path else None
+        usual = likeliest_python(session.snapshot, wish) if session.snapshot else None
         self._wiring = wiring = Wiring(
             worker.relay(self._show_python), self.console.write, worker.relay(self.plots.show_points), worker.cancel
         )
@@ -95,6 +102,7 @@ class RunDialog(Dialog):
         self._halves.setStretch(1, _PLOTS_SHARE)
         self.console.start_over()
         self.plots.show_points([])
+        self.plots.show()
         self._cards.replace(notice_card("running", _("Running…")))
 
         def work() -> Outcome:
@@ -124,6 +132,8 @@ class RunDialog(Dialog):
         session = self._session
         python = self._python
         path = self._path
+        session.failed_run = FailedRun(path, self._folder, self.arguments.text()) if outcome.failed else None
+        self.plots.setVisible(self.plots.has_readings)
         if outcome.needs_explaining and python:
             self._worker.start(
                 lambda: explain_run(session.running_target(), python, outcome, path), self._take_answer, self._fail
@@ -148,7 +158,8 @@ class RunDialog(Dialog):
     def _fail(self, error: Exception) -> None:
         verdict = answer_cards(self.outcome, None, False) if self.outcome else []
         if isinstance(error, InputError):
-            self._cards.replace(*verdict, notice_card("warning", str(error)))
+            heading, _newline, advice = str(error).partition("\n")
+            self._cards.replace(*verdict, notice_card("warning", heading, *advice_items(advice)))
         else:
             self._cards.replace(*verdict)
             self._session.crashed.emit(error)

@@ -47,6 +47,10 @@ class Plot(QWidget):
         self.setAccessibleDescription(latest or _("Not measured"))
         self.update()
 
+    @property
+    def has_curves(self) -> bool:
+        return bool(self._curves)
+
     def paintEvent(self, _event: QPaintEvent) -> None:
         theme = colours()
         small = Lettering(11, theme.muted)
@@ -105,6 +109,10 @@ class CardPlots(Card):
         self.load = Plot(_("The card's load"))
         self.memory = Plot(_("TensorFlow's memory on the card"))
         super().__init__(self.load, self.memory, padding=12, spacing=10)
+
+    @property
+    def has_readings(self) -> bool:
+        return self.load.has_curves or self.memory.has_curves
 
     def show_points(self, points: Sequence[Point]) -> None:
         loads = Curve([(each.seconds, each.load) for each in points])

@@ -19,3 +19,5 @@ class Condition:
     """The names of the folders, such as ~umpy, that pip renamed and then did not delete."""
     half_removed: tuple[str, ...] = ()
     """The packages that TensorFlow needs and that pip has left so, each as a requirement such as numpy==1.26.4."""
+    activates: str | None = None
+    """The folder that a virtual environment's activate script names, if nothing is there any more."""

@@ -1,16 +1,22 @@
 """Environments that people made themselves, and then broke with pip."""
 
+import os
+import subprocess
+import venv
 from dataclasses import replace
 
 import pytest
 
 from tests.explain.logs import explained, raised
-from tests.fakes.machines import Ubuntu, working_ubuntu
+from tests.fakes.machines import RTX_3060, Ubuntu, Windows, working_ubuntu
 from wizard.diagnose.rules import diagnose
 from wizard.diagnose.situation import situation_of
 from wizard.diagnose.surroundings import lacking_packages
+from wizard.errors import InputError
+from wizard.host import local_host
 from wizard.plan.advice import advise
 from wizard.plan.repair import repair_job
+from wizard.plan.routes import plan_routes
 from wizard.scan import scan
 from wizard.snapshot import Project
 
@@ -99,3 +105,46 @@ def test_a_project_with_a_lock_file_adds_a_missing_package_with_its_own_tool():
     situation = replace(situation_of(scan(working_ubuntu())), tool="uv-project")
     (finding,) = advise([lacking_packages(Project("/p", lacking=("flask",)))], situation)
     assert finding.advice.commands == ("uv add flask",)
+
+
+def test_condas_tensorflow_is_not_given_the_extra_that_would_replace_it():
+    pc = with_2_15().fit_card(RTX_3060).install_driver("580.95.05")
+    pc.install_tensorflow(pc.python, "2.18.0", numpy="1.26.4")
+    with pytest.raises(InputError, match="cannot be put into an environment"):
+        repair_job(made_by_conda(pc, "1.26.4"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="activates it in sh")
+def test_a_moved_venv_is_noticed_and_the_command_makes_activate_work_again(tmp_path):
+    def moved(prefix):
+        return advised(scan(local_host(), str(prefix)), "environment-moved")
+
+    old, new = tmp_path / "old name", tmp_path / "new name"
+    venv.create(old, symlinks=True)
+    assert moved(old) == []
+    old.rename(new)
+    (finding,) = moved(new)
+    script = f"{finding.advice.commands[0]} && . bin/activate && command -v python"
+    done = subprocess.run(["sh", "-c", script], cwd=new, capture_output=True, text=True, check=True)
+    assert (done.stdout.strip(), moved(new)) == (str(new / "bin/python"), [])
+
+
+@pytest.mark.parametrize("line", ["set VIRTUAL_ENV={}", 'set "VIRTUAL_ENV={}"'])
+@pytest.mark.parametrize(("folder", "count"), [(r"C:\old name\.venv", 1), (r"c:\NEW", 0), ("C:\\\ufffd", 0)])
+def test_on_windows_the_old_place_is_read_from_activate_bat(line, folder, count):
+    pc = Windows()
+    python = pc.make_venv(r"C:\new", pc.install_python("3.10.11"), "3.10.11")
+    pc.write(r"C:\new\pyvenv.cfg", pc.read_text(r"C:\new\pyvenv.cfg") + "include-system-site-packages = false")
+    pc.write(r"C:\new\Scripts\activate.bat", f"@echo off\r\n{line.format(folder)}\r\n")
+    assert len(advised(scan(pc, python), "environment-moved")) == count
+
+
+def test_a_moved_venv_that_works_is_still_ready_for_the_live_test():
+    pc = working_ubuntu()
+    pc.write(
+        "/home/sam/tf/pyvenv.cfg", pc.read_text("/home/sam/tf/pyvenv.cfg") + "include-system-site-packages = false"
+    )
+    pc.write("/home/sam/tf/bin/activate", "export VIRTUAL_ENV=/home/sam/gone\n")
+    snapshot = scan(pc)
+    assert len(advised(snapshot, "environment-moved")) == 1
+    assert (plan_routes(snapshot)[0].job, plan_routes(snapshot)[0].steps) == (None, ())

@@ -22,6 +22,9 @@ def with_condition(findings: Sequence[Finding], environment: Environment | None)
     found = list(findings)
     if condition.moved_from:
         found.append(causes.MOVED(folder=condition.moved_from))
+    if condition.activates and environment.base_python:
+        base = environment.base_python
+        found.append(causes.ACTIVATES_OLD_PLACE(folder=condition.activates, base=base, prefix=environment.prefix))
     for requirement in condition.half_removed:
         name = requirement.partition("==")[0]
         found.append(causes.HALF_REMOVED(*condition.pip_leftovers, name=name, requirement=requirement))

@@ -10,6 +10,8 @@ from wizard.scan.packages import Package
 from wizard.snapshot import TensorFlow
 
 _FOLDER_OF_LIMITS = re.compile(rf"file://(\S*)/{re.escape(CONSTRAINTS)}")
+_ACTIVATED = re.compile(r"""VIRTUAL_ENV=["']?((?:/|[A-Za-z]:\\)[\w .\\/-]+)["']?\r?$""", re.MULTILINE | re.ASCII)
+"""Only a plain path is read. Other letters may have been garbled by a code page, or by the shell's quoting."""
 _LEFTOVER = re.compile(r"(?P<name>~[-~.=%0-9]*(?P<ending>[a-z_]+))(-(?P<version>[0-9][\w.+]*)\.dist-info)?")
 """pip renames a folder before it deletes it, by writing over the first letters: numpy becomes ~umpy or ~-mpy."""
 
@@ -23,6 +25,7 @@ def read_condition(
     leftovers = sorted(name for name in disk.entries(site) if name.startswith("~"))
     return Condition(
         moved_from=_moved_from(disk, prefix),
+        activates=_gone_folder_in_activate(disk, prefix),
         has_records=bool(recorded),
         is_half_changed=any(STAGE in entries for entries in recorded),
         unreadable=_unreadable(disk, prefix, site, tensorflow),
@@ -43,6 +46,16 @@ def _moved_from(disk: Disk, prefix: str) -> str | None:
         return None
     is_other_name = not disk.is_remote(folder) and disk.key(disk.real_path(folder)) == disk.key(disk.real_path(prefix))
     return None if is_other_name else folder
+
+
+def _gone_folder_in_activate(disk: Disk, prefix: str) -> str | None:
+    script = "Scripts/activate.bat" if disk.windows else "bin/activate"
+    # The cure writes pyvenv.cfg again too, and would turn this setting off.
+    is_plain_venv = "include-system-site-packages = false" in disk.text(prefix, "pyvenv.cfg")
+    match = _ACTIVATED.search(disk.text(prefix, script)) if is_plain_venv else None
+    if match is None or disk.key(match[1]) == disk.key(prefix) or disk.is_remote(match[1]):
+        return None
+    return None if disk.entries(match[1]) else match[1]
 
 
 def _path_of(disk: Disk, address: str) -> str:

@@ -28,6 +28,14 @@ MOVED = Cause(
     N_("Or undo the wizard's changes to this folder."),
     cure=(cures.wizard("repair"),),
 )
+ACTIVATES_OLD_PLACE = Cause(
+    "environment-moved",
+    "warning",
+    N_("This environment was moved from {folder}. After activate, your terminal starts another Python, or none."),
+    N_("Write its activate scripts again, which keeps your packages. From now on, type python -m pip in place of pip."),
+    N_("Or move the folder back."),
+    cure=(cures.command("{base}", "-m", "venv", "--without-pip", "{prefix}"),),
+)
 HALF_REMOVED = Cause(
     "tf-install-broken",
     "error",

@@ -157,6 +157,7 @@ class RunDialog(Dialog):
 
     def _fail(self, error: Exception) -> None:
         verdict = answer_cards(self.outcome, None, False) if self.outcome else []
+        self.plots.setVisible(self.plots.has_readings)
         if isinstance(error, InputError):
             heading, _newline, advice = str(error).partition("\n")
             self._cards.replace(*verdict, notice_card("warning", heading, *advice_items(advice)))

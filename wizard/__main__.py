@@ -1,5 +1,6 @@
 """Runs the command line as a process of its own: python -m wizard, tf-gpu-wizard and the frozen programs."""
 
+import contextlib
 import gc
 import os
 import sys
@@ -23,5 +24,6 @@ def run() -> None:
 
 if __name__ == "__main__":
     # python -m looks in the working folder first, where a user's random.py would take the place of Python's.
-    sys.path = [folder for folder in sys.path if folder != os.getcwd()]
+    with contextlib.suppress(FileNotFoundError):  # that folder may have been deleted
+        sys.path = [folder for folder in sys.path if folder != os.getcwd()]
     run()

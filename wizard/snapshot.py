@@ -174,8 +174,8 @@ class TensorFlow:
     from_conda: bool = False
     installer: str | None = None
     """The tool that recorded itself as having installed it: pip, uv, conda."""
-    lacks: tuple[str, ...] = ()
-    """The packages that it asks for and cannot do without, and that are not there."""
+    lacks: dict[str, str] = field(default_factory=dict)
+    """The packages that it cannot do without and that are not there, each with the versions that it allows."""
 
 
 @dataclass(frozen=True)
@@ -270,6 +270,8 @@ class Project:
     """A file that only points to a large one, which Git LFS has not downloaded."""
     code_needs: tuple[ProjectPin, ...] = ()
     """The versions of other packages that its code shows it to need, though no list names them."""
+    is_stranger: bool = False
+    """Whether the chosen environment was made for another project."""
 
 
 @dataclass(frozen=True)

@@ -65,8 +65,12 @@ def test_what_pip_wrote_over_condas_package_is_put_right_by_pip(on_record, start
 def test_a_package_that_tensorflow_needs_is_missed_and_put_back(name, severity):
     snapshot = scan(with_2_15(**{name: None}), "/home/sam/tf")
     (finding,) = advised(snapshot, "tf-install-broken")
-    assert (finding.severity, finding.advice.commands[0].split()[-1]) == (severity, name)
-    assert name in repair_job(snapshot).requirements
+    assert (finding.severity, name in finding.advice.commands[0]) == (severity, True)
+    assert finding.requirement in repair_job(snapshot).requirements
+
+
+def test_beside_condas_tensorflow_it_comes_back_within_tensorflows_limits():
+    assert repair_job(made_by_conda(with_2_15(wrapt=None), "1.26.4")).requirements == ("wrapt<1.15",)
 
 
 def test_one_that_has_files_and_no_record_or_is_not_essential_is_not_missed():

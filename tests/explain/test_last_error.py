@@ -54,6 +54,8 @@ def test_an_exception_of_any_class_is_not_put_down_to_a_warning_above_it(errors_
     "error",
     [
         raised("RuntimeError: This model needs a GPU"),
+        raised("RuntimeError: running on the CPU only"),
+        raised("Exception: 没有找到显卡"),
         raised("Exception: could not pick a device"),
         raised("RuntimeError: never seen before", "/env/site-packages/tensorflow/python/eager/context.py"),
         raised("subprocess.CalledProcessError: Command 'train' returned non-zero exit status 1."),
@@ -75,8 +77,11 @@ def test_they_do_not_hide_the_error_above_them(errors_of):
     assert "cannot find a.csv" in str(explained(errors_of(FAILS_TO_CLEAN_UP + "open('a.csv')")).advice)
 
 
-def test_one_that_is_cut_short_does_not_hide_the_error_below_it():
-    cut_short = "Exception ignored in: <function Pool.__del__>\nTraceback (most recent call last):\n"
+@pytest.mark.parametrize(
+    "rest", ["Traceback (most recent call last):", "RuntimeError: generator ignored GeneratorExit"]
+)
+def test_one_that_has_no_whole_traceback_does_not_hide_the_error_below_it(rest):
+    cut_short = f"Exception ignored in: <generator object batches>\n{rest}\n"
     assert "cannot find a.csv" in str(explained(cut_short + NO_FILE).advice)
 
 

@@ -1,5 +1,6 @@
 """A program that ran in an environment which was not made for it."""
 
+import os
 from dataclasses import replace
 
 import pytest
@@ -23,6 +24,7 @@ from wizard.scan.project_needs import probe_project
 from wizard.snapshot import Driver, Project, ProjectLimit, ProjectPin
 
 FOR_PROJECT = ("tf-gpu-wizard setup --project /p",)
+STRANGER = Project("/p", is_stranger=True)
 NO_ANTIALIAS = traceback("AttributeError: module 'PIL.Image' has no attribute 'ANTIALIAS'", "train.py")
 
 
@@ -40,25 +42,23 @@ def for_processor(snapshot):
     return changed(snapshot, all_packages=packages)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="makes a symbolic link")
 @pytest.mark.parametrize(
-    ("folder", "project", "is_own"),
-    [
-        ("/p", "/p", True),
-        ("/p/train.py", "/p", True),
-        ("/p", "/p/examples", True),
-        ("/p", "/p2", False),
-        ("/P", "/p", False),
-        (r"C:\Work\p", r"c:\work\p", True),
-        (r"C:\Work\p", r"C:\Work\q", False),
-    ],
+    ("folder", "is_own"), [("p", True), ("p/train.py", True), (".", True), ("link", True), ("p2", False)]
 )
-def test_an_environment_is_its_projects_and_no_others(folder, project, is_own):
-    assert is_projects_own(made_for(on_2_15(None), folder).environment, Project(project)) == is_own
+def test_an_environment_is_its_projects_and_no_others(tmp_path, folder, is_own):
+    (tmp_path / "p").mkdir()
+    (tmp_path / "p/train.py").write_text("import tensorflow")
+    (tmp_path / "link").symlink_to("p")
+    environment = made_for(on_2_15(None), str(tmp_path / folder)).environment
+    project = probe_project(Disk(local_host()), str(tmp_path / "p"), environment)
+    assert is_projects_own(environment, project) == is_own
 
 
 def test_another_projects_environment_does_not_silence_the_diagnosis():
     snapshot = on_2_15(Project("/p"), pillow="11.0")
-    assert answer(made_for(snapshot, "/other"), NO_ANTIALIAS).findings[0].advice.commands == FOR_PROJECT
+    elsewhere = replace(made_for(snapshot, "/other"), project=STRANGER)
+    assert answer(elsewhere, NO_ANTIALIAS).findings[0].advice.commands == FOR_PROJECT
     assert not answer(made_for(snapshot, "/p"), NO_ANTIALIAS).findings
 
 
@@ -92,7 +92,7 @@ def test_even_a_lone_script_is_read_for_the_versions_that_its_code_needs(tmp_pat
 
 def test_a_module_that_set_up_may_find_in_the_project_gets_that_command():
     output = traceback("ModuleNotFoundError: No module named 'my_own_package'", "train.py")
-    assert "setup --project ." in str(answer(made_for(on_2_15(Project("/p")), "/its old name"), output).note)
+    assert "setup --project ." in str(answer(made_for(on_2_15(STRANGER), "/its old name"), output).note)
     assert "setup --project" not in str(answer(on_2_15(Project("/p"), made_for_it=True), output).note)
 
 
@@ -140,3 +140,9 @@ def test_a_run_that_ended_well_is_not_told_that_it_needs_another_release():
     outcome = Outcome(0, False, usage, judge(usage, load_of(), 1), (), "", False)
     assert "project-mismatch" in [each.code for each in diagnose(snapshot)]
     assert [each.code for each in find_trouble(outcome, snapshot).findings] == ["no-nvidia-gpu"]
+
+
+def test_a_missing_package_is_named_though_another_line_needs_an_older_one():
+    snapshot = on_2_15(Project("/p", code_needs=(ProjectPin("pandas", "<2", "train.py"),)), pandas="2.2.0")
+    (finding,) = answer(snapshot, traceback("ModuleNotFoundError: No module named 'seaborn'", "train.py")).findings
+    assert finding.code == "package-missing"

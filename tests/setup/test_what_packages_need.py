@@ -287,6 +287,8 @@ def test_a_project_with_a_build_script_is_told_the_command(lab, wizard, project)
     assert f"run this in {folder}/lib: '{lab.prefix}/bin/python' setup.py build_ext --inplace" in said, said
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("sklearn", "scikit-learn"), ("cv2", "opencv-python"), ("PIL", "pillow")])
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("sklearn", "scikit-learn"), ("cv2", "opencv-python"), ("PIL==1.1.7", "pillow")]
+)
 def test_a_modules_name_adds_its_package(typed, meant):
     assert addition_job(scan(working_ubuntu()), [typed]).requirements == (meant,)

@@ -44,16 +44,8 @@ def project_of(environment: Environment | None) -> str:
 
 
 def is_projects_own(environment: Environment | None, project: Project | None) -> bool:
-    """Whether the environment was made for this project, for a part of it, or for a folder that holds it."""
-    made_for = project_of(environment)
-    if not made_for or project is None:
-        return bool(made_for)
-    return all(one == other for one, other in zip(_parts(made_for), _parts(project.folder), strict=False))
-
-
-def _parts(path: str) -> list[str]:
-    """Split an absolute path of either system. Windows ignores the letter case."""
-    return path.split("/") if path.startswith("/") else path.lower().split("\\")
+    """Whether the environment was made for a project, and the user is not in another one."""
+    return bool(project_of(environment)) and not (project and project.is_stranger)
 
 
 def _likeliest_recipe(os: OsName, environment: Environment) -> Recipe | None:

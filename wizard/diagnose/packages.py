@@ -66,7 +66,7 @@ def installed_findings(environment: Environment, tensorflow: TensorFlow) -> list
     """Judge the packages of an environment against its TensorFlow, and against its NumPy."""
     release = parse(tensorflow.version)[:2]
     found = list(package_findings(parse(tensorflow.version), environment.packages, tensorflow.requires))
-    found += (_lacking(name, environment, release) for name in tensorflow.lacks)
+    found += (_lacking(name, specifier, environment, release) for name, specifier in tensorflow.lacks.items())
     numpy = environment.packages.get("numpy", "")
     if not numpy or environment.conda_packages.get("numpy") == numpy:  # conda builds old versions again for NumPy 2
         return found
@@ -78,9 +78,9 @@ def installed_findings(environment: Environment, tensorflow: TensorFlow) -> list
     return found
 
 
-def _lacking(name: str, environment: Environment, release: Version) -> Finding:
+def _lacking(name: str, specifier: str, environment: Environment, release: Version) -> Finding:
     """Without h5py only some models cannot be saved, and beside tf-keras, Keras 3 may have been removed on purpose."""
-    finding = neighbours.DEPENDENCY_GONE(name=name, requirement=needed_pins(release).get(name, name))
+    finding = neighbours.DEPENDENCY_GONE(name=name, requirement=needed_pins(release).get(name, name + specifier))
     can_start = name == "h5py" or (name == "keras" and "tf-keras" in environment.packages)
     return finding.softened("warning") if can_start else finding
 

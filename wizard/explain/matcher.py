@@ -25,7 +25,7 @@ _CROWDED_FOR_SLOW_PATTERN = 4096
 """The same for a pattern that starts with a choice or a value, and so is tried at every byte."""
 _IGNORED_ERROR = re.compile(
     rb"(exceptionignored(?:in|on|while))"
-    rb"(?:(?!exceptionignored|traceback\().){0,300}?traceback\("
+    rb"(?:(?!exceptionignored|error:|warning:|traceback\().){0,300}?traceback\("
     rb"(?:(?!traceback\().){0,4000}?(?:error:|exception:|keyboardinterrupt)"
 )
 """An error that Python printed and went past, up to its class. Clean-up code raises these after the real one."""

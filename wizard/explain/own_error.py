@@ -11,7 +11,9 @@ _CHILD_FAILED = ("returned non-zero exit status", "died with <Signals.")
 OWN_ERROR_PHRASES = (*_EXCEPTION, *_CHILD_FAILED)
 _OF_ANOTHER_KIND = (*(set(UNEXPLAINED_FAILURES) - {VAGUE_ERROR, FAILED_IN_PYCHARM}), *_CHILD_FAILED)
 _SET_UP_WORDS = re.compile(
-    rb"gpu|cuda|cudnn|nvidia|card|device|driver|memory|tensor|keras|python|version|install|librar|\.dll|\.so|winerror"
+    rb"gpu|cpu|cuda|cudnn|cublas|nvidia|card|accelerat|device|driver|memory"
+    rb"|tensor|keras|python|version|install|librar|\.dll|\.so|winerror"
+    rb"|[\x80-\xff]"  # another language, whose words are not known
 )
 _LONGEST_MESSAGE = 300
 

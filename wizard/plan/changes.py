@@ -50,6 +50,9 @@ class ReplaceTensorFlow(PlannedChange):
 
     @property
     def text(self) -> Text:
+        if (self.old_package, self.old) == (self.new_package, self.new):
+            words = N_("Install {name} {version} again, and remove any other TensorFlow package")
+            return Text(words, name=self.new_package, version=self.new)
         words = N_("Replace TensorFlow {old} with {new}")
         return Text(words, old=f"{self.old} ({self.old_package})", new=f"{self.new} ({self.new_package})")
 

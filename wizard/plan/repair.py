@@ -8,6 +8,7 @@ from wizard.catalog.downloads import Size, size_of
 from wizard.catalog.recipes import OLDEST_PYTHON, recipes
 from wizard.diagnose.cards import suits
 from wizard.diagnose.causes.condition import HALF_CHANGED, UNREADABLE
+from wizard.diagnose.causes.neighbours import DEPENDENCY_GONE
 from wizard.diagnose.causes.python import (
     BUILT_FOR_NUMPY_1,
     KERAS_CANNOT_SAVE,
@@ -202,15 +203,18 @@ def _aim(snapshot: Snapshot, environment: Environment, tensorflow: TensorFlow, g
 
 
 def _is_mixed(environment: Environment, tensorflow: TensorFlow) -> bool:
-    """Whether a second TensorFlow package has to go. tensorflow-intel cannot: the tensorflow beside it runs on it."""
-    can_go = not tensorflow.from_conda and "tensorflow-intel" not in environment.packages
-    return can_go and bool(mixed_packages(environment, parse(tensorflow.version)))
+    """Whether there is a second TensorFlow package, and the wizard can remove it."""
+    may_be_shared = len(environment.site_packages) > 1
+    is_needed = "tensorflow-intel" in environment.packages  # the tensorflow beside it runs on it
+    if tensorflow.from_conda or may_be_shared or is_needed:
+        return False
+    return bool(mixed_packages(environment, parse(tensorflow.version)))
 
 
 def _is_unintended(finding: Finding) -> bool:
     """Whether a package's version is a fault. Keras 2 beside tf-keras draws only a warning, and may be meant."""
     faults = (*PACKAGE_UNEXPECTED.values(), BUILT_FOR_NUMPY_1, NEEDS_UPDATE_FOR_NUMPY_2, KERAS_CANNOT_SAVE)
-    return finding.severity == "error" or finding.cause in faults or finding.requirement == "h5py"
+    return finding.severity == "error" or finding.cause in faults or finding.cause is DEPENDENCY_GONE
 
 
 def _replacement(snapshot: Snapshot, environment: Environment, tensorflow: TensorFlow) -> Build:

@@ -24,7 +24,7 @@ from wizard.project.python_2 import FIRST_WITHOUT_LIB2TO3
 from wizard.project.reading import Reading
 from wizard.project.releases import newest_release_on
 from wizard.project.repository import own_name, own_packages
-from wizard.project.typed import MEANT
+from wizard.project.typed import as_meant
 from wizard.project.windows_ties import first_for_windows
 from wizard.versions import show
 
@@ -205,11 +205,8 @@ def _one_list(packages: list[Package], imports: list[Import]) -> list[Package]:
 
 
 def _renamed(package: Package) -> Package:
-    """Give the package that a well-known wrong name stands for. The stand-in sklearn was numbered 0.0."""
-    if package.name not in MEANT or package.url:
-        return package
-    is_real_version = package.name != "pil" and not package.specifier.startswith("==0.0")
-    return replace(package, name=MEANT[package.name], specifier=package.specifier if is_real_version else "")
+    name, specifier = as_meant(package.name, package.specifier)
+    return package if package.url else replace(package, name=name, specifier=specifier)
 
 
 def _is_the_project(package: Package, files: Collection[str]) -> bool:

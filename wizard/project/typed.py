@@ -1,12 +1,13 @@
 """A package's name, perhaps with versions, as a user types it after a command."""
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from wizard.errors import InputError
 from wizard.i18n import _
 
-MEANT = {
+_MEANT = {
     "sklearn": "scikit-learn", "skimage": "scikit-image", "cv2": "opencv-python", "opencv": "opencv-python",
     "pil": "pillow", "yaml": "pyyaml", "pytorch": "torch", "absl": "absl-py",
     "python-graphviz": "graphviz",  # conda's export lists it among pip's
@@ -30,6 +31,14 @@ def typed_requirement(text: str) -> Requirement:
     if requirement is None or requirement.url or requirement.marker:
         words = _('"{text}" is not the name of a package. Write it like opencv-python or "tqdm>=4".')
         raise InputError(words.format(text=text))
-    name = canonicalize_name(requirement.name)
-    requirement.name = MEANT.get(name, name)
+    requirement.name, specifier = as_meant(canonicalize_name(requirement.name), str(requirement.specifier))
+    requirement.specifier = SpecifierSet(specifier)
     return requirement
+
+
+def as_meant(name: str, specifier: str) -> tuple[str, str]:
+    """Give the package that a well-known wrong name stands for. The stand-in sklearn was numbered 0.0."""
+    if name not in _MEANT:
+        return name, specifier
+    is_real_version = name != "pil" and not specifier.startswith("==0.0")
+    return _MEANT[name], specifier if is_real_version else ""

@@ -61,11 +61,15 @@ def package_finding(output: str, snapshot: Snapshot) -> Finding | None:
         return None
     if not is_projects_own(environment, snapshot.project) and (removed := _removed_name(message, environment)):
         return removed
+    module = _MISSING.match(message)
+    missing = _missing_package(module[1], environment, snapshot.project) if module else None
+    # An old idiom in a line that has not run yet is not why an import failed.
+    if missing and not (snapshot.project and _unmet(snapshot.project, environment)):
+        return missing
     if finding := other_versions(snapshot):
         # The program's own bug raises the other two as well.
         return finding if kind in _OF_IMPORTS else finding.softened("warning")
-    missing = _MISSING.match(message)
-    return _missing_package(missing[1], environment, snapshot.project) if missing else None
+    return missing
 
 
 def other_versions(snapshot: Snapshot) -> Finding | None:

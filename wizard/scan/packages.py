@@ -14,7 +14,7 @@ from wizard.versions import parse, show
 _NIGHTLY = "tf-nightly"
 _RELEVANT = re.compile(r"(tensorflow|tf-|nvidia-).*|numpy|protobuf|keras|pip|jupyterlab|notebook")
 _REQUIREMENT = re.compile(r"^Requires-Dist: (numpy|protobuf|keras) ?\(?([<>=!~][^;)\r\n]*)\)?\s*$", re.MULTILINE)
-_ALWAYS_NEEDED = re.compile(r"^Requires-Dist: ([\w-]+)[^;\r\n]*$", re.MULTILINE)
+_ALWAYS_NEEDED = re.compile(r"^Requires-Dist: ([\w-]+) ?\(?([^;)\r\n]*)\)?\s*$", re.MULTILINE)
 _ESSENTIAL_MODULES = {
     "absl-py": "absl", "astunparse": "astunparse", "flatbuffers": "flatbuffers", "gast": "gast", "h5py": "h5py",
     "keras": "keras", "ml-dtypes": "ml_dtypes", "numpy": "numpy", "opt-einsum": "opt_einsum",
@@ -96,16 +96,16 @@ def read_tensorflow(disk: Disk, packages: dict[str, Package], conda: dict[str, s
     )
 
 
-def _lacking(disk: Disk, metadata: str, packages: dict[str, Package]) -> tuple[str, ...]:
-    """Name the essential packages that have neither a record nor files. conda installs some with no record."""
-    needed = (name.lower().replace("_", "-") for name in _ALWAYS_NEEDED.findall(metadata))
+def _lacking(disk: Disk, metadata: str, packages: dict[str, Package]) -> dict[str, str]:
+    """Find the essential packages that have neither a record nor files. conda installs some with no record."""
+    needed = {name.lower().replace("_", "-"): limits.strip() for name, limits in _ALWAYS_NEEDED.findall(metadata)}
     unrecorded = [name for name in needed if name in _ESSENTIAL_MODULES and name not in packages]
     folders = {each.site_packages for each in packages.values()}
 
     def has_files(module: str) -> bool:
         return any(disk.entries(disk.join(each, module)) or disk.find(each, f"{module}.py") for each in folders)
 
-    return tuple(name for name in unrecorded if not has_files(_ESSENTIAL_MODULES[name]))
+    return {name: needed[name] for name in unrecorded if not has_files(_ESSENTIAL_MODULES[name])}
 
 
 def _code_folder(disk: Disk, site_packages: str) -> str | None:

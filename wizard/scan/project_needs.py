@@ -59,7 +59,17 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
         uses=tuple(uses),
         lfs_pointer=next((each.place.file for each in needs.unread if each.problem == "git-lfs"), ""),
         code_needs=tuple(ProjectPin(each.name, each.specifier, each.place.file) for each in inferred),
+        is_stranger=_is_stranger(disk, folder, environment),
     )
+
+
+def _is_stranger(disk: Disk, folder: str, environment: Environment | None) -> bool:
+    """One that was made for a part of the project, or for a folder that holds it, counts as its own."""
+    made_for = environment.marker.spec.project if environment and environment.marker else None
+    if not made_for:
+        return False
+    one, other = disk.real_path(made_for), disk.real_path(folder)
+    return not (disk.is_inside(one, other) or disk.is_inside(other, one))
 
 
 def _limit(evidence: "Evidence", releases: Iterable[Version]) -> ProjectLimit:

@@ -3,6 +3,8 @@
 That code is often another package's, so TensorFlow's own limits may be met while the program still fails.
 """
 
+import re
+
 from wizard.diagnose.causes import neighbours, python
 from wizard.diagnose.findings import Finding
 from wizard.explain.frames import PROGRAM, TENSORFLOW, protobuf_user
@@ -15,6 +17,7 @@ _GENERATED_BY_THE_USER = (PROGRAM, "object_detection")
 """The Object Detection API has its users run protoc."""
 _COME_WITH_TENSORFLOW = (*TENSORFLOW, "keras", "tensorboard")
 _LAST_FOR_OLD_PROTOBUF = (2, 11)
+_IN_METADATA = re.compile(r"tensorflow_metadata[/\\]proto")
 _TRACEBACK_REACH = 3000
 _REACH = 500
 
@@ -30,7 +33,8 @@ def _too_old(requirement: str) -> Finding:
 def _generated_for(version: str, seen: RuleInput) -> Finding:
     """The finding for code from a later protoc. Most releases of TensorFlow refuse the protobuf that it needs."""
     nearby = seen.text_around(_REACH)
-    if "tensorflow_metadata" in seen.text:  # tensorflow-datasets logs the message far above its traceback
+    # tensorflow-datasets logs the message far above its traceback.
+    if "tensorflow_metadata" in nearby or _IN_METADATA.search(seen.text):
         return neighbours.GENERATED_FOR_NEWER_PROTOBUF(name="tensorflow-metadata")
     if seen.failing_package in _GENERATED_BY_THE_USER and "_pb2.py" in nearby:
         return neighbours.GENERATED_BY_NEWER_PROTOC()

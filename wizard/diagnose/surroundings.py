@@ -111,13 +111,21 @@ def _wrong_release(project: Project, environment: Environment) -> Finding | None
     if not unmet or not project.versions:
         return None
     evidence = map(_limit_words, unmet[:_MOST_LIMITS_NAMED])
-    finding = WRONG_FOR_PROJECT(project.folder, *evidence, needed=project.versions[0], found=version)
+    finding = WRONG_FOR_PROJECT(project.folder, *evidence, needed=_allowed(project, version), found=version)
     # Code often runs on another release than the one that its author pinned, but not on one that lacks what it uses.
     breaks = (
         any(limit.is_used for limit in unmet)
         or parse(project.versions[0])[0] != min(parse(version), newest_release())[0]
     )
     return finding if breaks else finding.softened("warning")
+
+
+def _allowed(project: Project, installed: str) -> str:
+    """Name the range, since its newest release may not suit this PC, unless the installed one lies in a gap of it."""
+    oldest, newest = parse(project.versions[-1])[:2], parse(project.versions[0])[:2]
+    if oldest == newest or oldest <= parse(installed)[:2] <= newest:
+        return project.versions[0]
+    return f"{show(oldest)}\N{EN DASH}{show(newest)}"
 
 
 def _wrong_python(project: Project, environment: Environment) -> Finding | None:

@@ -16,6 +16,7 @@ from wizard.plan.ways import Way, best_ways, other_ways, tf1_mode_way
 from wizard.plan.windows_ties import ties_to_windows, wsl_findings
 from wizard.project.model import Needs
 from wizard.project.wording import evidence_words
+from wizard.quoting import own_command
 from wizard.snapshot import Snapshot
 from wizard.versions import show
 
@@ -117,7 +118,9 @@ def _pc_findings(snapshot: Snapshot, plan: Way, project: str) -> Iterator[Findin
     if not plan.gpu:
         return
     if _leaves_windows(plan, snapshot):
-        yield causes.NEEDS_WSL(tensorflow=build.name)
+        wish = ("--project", project) if project else ()
+        command = own_command(snapshot.os, None, "setup", "--wsl", "--tensorflow", build.name, *wish)
+        yield causes.NEEDS_WSL(tensorflow=build.name, command=command)
     if snapshot.driver.state == "missing":
         yield missing_driver(snapshot.os)
     elif snapshot.driver.version:

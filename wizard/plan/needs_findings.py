@@ -78,7 +78,7 @@ NEEDS_WSL = Cause(
     "tf-cpu-only",
     "info",
     N_("On Windows itself, TensorFlow {tensorflow} cannot use the card. It can in WSL2."),
-    N_("For the steps, run: tf-gpu-wizard setup --wsl"),
+    N_("For the steps, run: {command}"),
 )
 WRONG_NUMBERS = Cause(
     "gpu-too-new",

@@ -205,7 +205,8 @@ def _aim(snapshot: Snapshot, environment: Environment, tensorflow: TensorFlow, g
 def _is_mixed(environment: Environment, tensorflow: TensorFlow) -> bool:
     """Whether there is a second TensorFlow package, and the wizard can remove it."""
     may_be_shared = len(environment.site_packages) > 1
-    is_needed = "tensorflow-intel" in environment.packages  # the tensorflow beside it runs on it
+    # On Windows, the tensorflow of the same version runs on tensorflow-intel.
+    is_needed = environment.packages.get("tensorflow-intel") == tensorflow.version
     if tensorflow.from_conda or may_be_shared or is_needed:
         return False
     return bool(mixed_packages(environment, parse(tensorflow.version)))

@@ -114,7 +114,11 @@ def _command_on_path(disk: Disk, command: str) -> str | None:
     if not command.lower().startswith("python") or disk.path.basename(command) != command:
         return None
     name = f"{command.removesuffix('.exe')}.exe" if disk.windows else command
-    return next(filter(None, (disk.find(folder, name) for folder in disk.tidy_path(disk.host.environ()))), None)
+    found = next(filter(None, (disk.find(folder, name) for folder in disk.tidy_path(disk.host.environ()))), None)
+    if found and disk.path.basename(disk.path.dirname(found)).lower() == "windowsapps":
+        from_store = list(filter(None, _store(disk)))
+        return from_store[0] if len(from_store) == 1 else found  # with several, the alias does not say which it is
+    return found
 
 
 def _environment_named(disk: Disk, name: str) -> str | None:

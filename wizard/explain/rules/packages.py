@@ -63,7 +63,7 @@ def _brought_by_tensorflow(seen: RuleInput) -> Finding | None:
 RULES = (
     LogRule(
         python.PYTHON_TOO_NEW_IN_LOG,
-        "No module named '{imp|distutils}'",
+        "No module named 'imp'",
         "module 'collections' has no attribute",
         "cannot import name '{name}' from '{collections|inspect}'",
         "conflicts with this version of Python",

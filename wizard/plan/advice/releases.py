@@ -43,8 +43,14 @@ def release_way(action: Action, situation: Situation, is_absent: bool = False) -
         return way._replace(task=replace(way.task, packages=action.packages))
     if action.may_be_listed and way.task and way.task.kind in ("new", "wsl") and not situation.scan:
         return way._replace(task=replace(way.task, with_requirements=True))
-    is_for_program = action.for_program or (is_absent and situation.program)
+    is_for_program = action.for_program or situation.program or _is_inside_project(situation)
     return _with_the_programs_packages(way, situation, action.or_older) if is_for_program else way
+
+
+def _is_inside_project(situation: Situation) -> bool:
+    """Such an environment goes on being chosen there, until one is made for the project."""
+    environment, project = situation.environment, situation.project
+    return environment is not None and project is not None and environment.prefix.startswith(project.folder)
 
 
 def keeping_keras_2(action: Action, situation: Situation) -> Action:

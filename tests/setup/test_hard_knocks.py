@@ -179,7 +179,8 @@ def test_undo_frees_a_full_disk_and_keeps_an_edited_shortcut(lab, wizard, monkey
 @pytest.mark.parametrize("name", ["tensorflow", ""])
 def test_packages_that_may_not_be_read_are_not_called_gone(lab, wizard, broken, monkeypatch, name):
     refuse_to_read(monkeypatch, lab.site / name)
-    assert list(findings(wizard, broken)) == ["environment-unreadable"]
+    # Whether the disk has room for a new TensorFlow depends on the machine.
+    assert findings(wizard, broken).keys() - {"low-disk"} == {"environment-unreadable"}
     status, said = wizard("setup", "--repair", broken, "--yes")
     assert (status, "You may not read" in said) == (2, True)
 

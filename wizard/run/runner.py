@@ -64,7 +64,7 @@ class Outcome:
         """A sentence on how it ended, unless that was in the ordinary way."""
         if self.stopped:
             return Text(N_("The program was stopped."))
-        if -self.exit_code in tuple(signal.Signals):
+        if self.exit_code < 0 and -self.exit_code in tuple(signal.Signals):  # Windows has a signal numbered 0
             return Text(N_("The program was ended abruptly ({code})."), code=signal.Signals(-self.exit_code).name)
         if self.exit_code > 0 and is_crash(self.exit_code):
             return Text(N_("The program was ended abruptly ({code})."), code=f"0x{self.exit_code:08X}")

@@ -54,15 +54,16 @@ def stack_layers(snapshot: Snapshot, findings: Sequence[Finding]) -> list[LayerS
     build = installed or suitable_build(snapshot)
     loading = Loading(snapshot, snapshot.environment, build)
     tensorflow = snapshot.environment.tensorflow if snapshot.environment else None
-    # With no card, no other release is called for.
-    release = nearest_build(parse(tensorflow.version)) if tensorflow and has_no_card(snapshot) else build
+    release = build
+    if installed is None and tensorflow and has_no_card(snapshot):  # then no other release is called for
+        release = nearest_build(parse(tensorflow.version))
     rows = (
         _card(snapshot, build),
         _driver(snapshot, build),
         _library(loading, "cuda", is_installed=installed is not None),
         _library(loading, "cudnn", is_installed=installed is not None),
-        _python(snapshot, installed or release, is_installed=installed is not None),
-        _tensorflow(snapshot, installed or release),
+        _python(snapshot, release, is_installed=installed is not None),
+        _tensorflow(snapshot, release),
     )
     return [_judged(row, findings) for row in rows]
 

@@ -101,6 +101,11 @@ def situation_of(snapshot: Snapshot, shell: Shell | None = None) -> Situation:
     )
 
 
+def is_inside_project(environment: Environment | None, project: Project | None) -> bool:
+    """Whether the environment lies in the project's folder, as a .venv does."""
+    return environment is not None and project is not None and environment.prefix.startswith(project.folder)
+
+
 def _tool(environment: Environment, project: Project | None) -> Tool:
     """The tool with which the user fills this environment."""
     tensorflow = environment.tensorflow
@@ -111,7 +116,7 @@ def _tool(environment: Environment, project: Project | None) -> Tool:
         return "poetry"
     # A lock file may have come with the project, to someone who does not use its tool.
     lock_tool = project.tool if project else ""
-    is_inside = project is not None and environment.prefix.startswith(project.folder)
+    is_inside = is_inside_project(environment, project)
     if lock_tool == "uv-project" and is_inside and (installer == "uv" or "pip" not in environment.packages):
         return "uv-project"
     if lock_tool == "pipenv" and "virtualenvs" in environment.prefix:

@@ -214,8 +214,14 @@ def _is_mixed(environment: Environment, tensorflow: TensorFlow) -> bool:
 
 def _is_unintended(finding: Finding) -> bool:
     """Whether a package's version is a fault. Keras 2 beside tf-keras draws only a warning, and may be meant."""
-    faults = (*PACKAGE_UNEXPECTED.values(), BUILT_FOR_NUMPY_1, NEEDS_UPDATE_FOR_NUMPY_2, KERAS_CANNOT_SAVE)
-    return finding.severity == "error" or finding.cause in faults or finding.cause is DEPENDENCY_GONE
+    faults = (
+        *PACKAGE_UNEXPECTED.values(),
+        BUILT_FOR_NUMPY_1,
+        NEEDS_UPDATE_FOR_NUMPY_2,
+        KERAS_CANNOT_SAVE,
+        DEPENDENCY_GONE,
+    )
+    return finding.severity == "error" or finding.cause in faults
 
 
 def _replacement(snapshot: Snapshot, environment: Environment, tensorflow: TensorFlow) -> Build:

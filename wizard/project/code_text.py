@@ -1,9 +1,11 @@
 """Finds its way in Python source without parsing it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import islice
+
+from wizard.project.model import Place
 
 _COMMENT_OR_STRING = re.compile(
     r"(#[^\n]*"
@@ -53,6 +55,12 @@ def matches_in_code(pattern: re.Pattern[str], source: str) -> Iterator[re.Match[
     """Give those of a pattern's first matches that do not start in a comment or a string."""
     matches = islice(pattern.finditer(source), _MOST_MATCHES)
     return (each for each in matches if position_in_cleaned(source, each.start()))
+
+
+def first_place(pattern: re.Pattern[str], source: str, place_of_line: Callable[[int], Place]) -> Place | None:
+    """Give the line of the first such match."""
+    found = next(matches_in_code(pattern, source), None)
+    return place_of_line(source.count("\n", 0, found.start()) + 1) if found else None
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from wizard.project.code_text import matches_in_code
+from wizard.project.code_text import first_place
 from wizard.project.kinds import is_side_file
 from wizard.project.model import Import, Place
 
@@ -15,8 +15,7 @@ _CONTROL_THE_DESKTOP = ("pyautogui", "pydirectinput", "pynput", "pygetwindow", "
 
 def webcam_in(source: str, place_of_line: Callable[[int], Place]) -> Place | None:
     """Find the first line that opens a camera by its number. A variable there may hold a video's name instead."""
-    call = next(matches_in_code(_WEBCAM, source), None)
-    return place_of_line(source.count("\n", 0, call.start()) + 1) if call else None
+    return first_place(_WEBCAM, source, place_of_line)
 
 
 def first_for_windows(imports: Iterable[Import]) -> Import | None:

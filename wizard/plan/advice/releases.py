@@ -17,7 +17,7 @@ from wizard.diagnose.cures import HERE, Action, Task
 from wizard.diagnose.driver import has_no_card
 from wizard.diagnose.library_rules import libraries_fit
 from wizard.diagnose.packages import is_past_windows_cut_off, needed_pins
-from wizard.diagnose.situation import Situation
+from wizard.diagnose.situation import Situation, is_inside_project
 from wizard.diagnose.wsl import card_is_too_old
 from wizard.i18n import N_, Text
 from wizard.installed_files import EnvironmentSpec
@@ -43,14 +43,10 @@ def release_way(action: Action, situation: Situation, is_absent: bool = False) -
         return way._replace(task=replace(way.task, packages=action.packages))
     if action.may_be_listed and way.task and way.task.kind in ("new", "wsl") and not situation.scan:
         return way._replace(task=replace(way.task, with_requirements=True))
-    is_for_program = action.for_program or situation.program or _is_inside_project(situation)
+    # An environment inside the project goes on being chosen there, until one is made for the project.
+    is_inside = is_inside_project(situation.environment, situation.project)
+    is_for_program = action.for_program or situation.program or is_inside
     return _with_the_programs_packages(way, situation, action.or_older) if is_for_program else way
-
-
-def _is_inside_project(situation: Situation) -> bool:
-    """Such an environment goes on being chosen there, until one is made for the project."""
-    environment, project = situation.environment, situation.project
-    return environment is not None and project is not None and environment.prefix.startswith(project.folder)
 
 
 def keeping_keras_2(action: Action, situation: Situation) -> Action:

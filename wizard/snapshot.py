@@ -272,6 +272,8 @@ class Project:
     """The versions of other packages that its code shows it to need, though no list names them."""
     is_stranger: bool = False
     """Whether the chosen environment was made for another project."""
+    needs_windows: bool = False
+    """Whether a part of it, such as a webcam, would not work in WSL2."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,20 @@
 """A project that needs a webcam or Windows' desktop, on its way to WSL2."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
-from tests.fakes.machines import RTX_3060, Ubuntu
+from tests.fakes.machines import RTX_3060, RTX_5070, Ubuntu
 from tests.test_tf1_mode import job_for
 from tests.wsl.windows import gaming_pc
+from wizard.diagnose.rules import diagnose
+from wizard.diagnose.situation import situation_of
+from wizard.plan.advice import advise
 from wizard.project import read_project
+from wizard.scan import scan
+from wizard.scan.disk import Disk
+from wizard.scan.project_needs import probe_project
 
 WEBCAM = "camera = cv2.VideoCapture(0)"
 NO_WEBCAM = "detect.py, line 2 opens a webcam, and WSL2 has none."
@@ -23,8 +30,8 @@ def project(tmp_path):
     return write
 
 
-def answer(cli, path, system="windows"):
-    return json.loads(cli("needs", path, "--json", "--os", system, "--gpu", "RTX 3060", "--driver", "581.15")[1])
+def answer(cli, path, system="windows", card="RTX 3060"):
+    return json.loads(cli("needs", path, "--json", "--os", system, "--gpu", card, "--driver", "581.15")[1])
 
 
 def warnings_in(answer):
@@ -77,3 +84,21 @@ def test_set_up_says_so_before_wsl_is_installed(cli, project, monkeypatch):
 def test_the_plan_from_inside_wsl_has_the_caution(project, system):
     job = job_for(Ubuntu(system).fit_card(RTX_3060).install_driver("581.15"), project(WEBCAM))
     assert any(NO_WEBCAM in str(each) for each in job.cautions) == (system == "wsl")
+
+
+@pytest.mark.parametrize(
+    ("code", "tensorflow", "release", "where"),
+    [("", "2.*", "2.21", "wsl"), ("", "2.10.1", "2.10", "native"), (WEBCAM, "2.*", "2.10", "native")],
+)
+def test_needs_and_check_send_an_rtx_50_to_the_same_place(cli, project, code, tensorflow, release, where):
+    folder = project(code, tensorflow)
+    plan = answer(cli, folder, card="RTX 5070")["plan"]
+    assert (plan["tensorflow"].rpartition(".")[0], plan["where"]) == (release, where)
+
+    pc = gaming_pc(RTX_5070)
+    python = pc.install_python("3.10.11")
+    snapshot = replace(scan(pc, python), project=probe_project(Disk(pc), folder))
+    findings = advise(diagnose(snapshot), situation_of(snapshot))
+    fix = next(str(each.fixes[0]) for each in findings if each.code == "tf-not-installed")
+    assert release in fix
+    assert ("WSL2" in fix) == (where == "wsl")

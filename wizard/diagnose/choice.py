@@ -95,6 +95,17 @@ def choose_for_project(
     return usual
 
 
+def is_better_in_wsl(snapshot: Snapshot, native: Choice, in_wsl: Choice, needs_windows: bool = False) -> bool:
+    """Whether a program should leave Windows: only WSL2 reaches the card, or has a release that is surer to.
+
+    One that `needs_windows`, as for a webcam, leaves only where it could not use the card otherwise.
+    """
+    if not (native.gpu and in_wsl.gpu):
+        return in_wsl.gpu
+    capability = main_capability(snapshot)
+    return not needs_windows and card_doubt(in_wsl.build, capability) < card_doubt(native.build, capability)
+
+
 def _best_choice(snapshot: Snapshot) -> Choice:
     os = snapshot.os
     for_card = gpu_recipes(snapshot)

@@ -7,6 +7,7 @@ from wizard.diagnose import cures
 from wizard.diagnose.card_findings import card_findings
 from wizard.diagnose.cards import card_problem, main_capability, main_card, needs_jit, runs_on
 from wizard.diagnose.causes import hardware
+from wizard.diagnose.choice import is_better_in_wsl
 from wizard.diagnose.driver import driver_version_findings, has_no_card, missing_driver
 from wizard.diagnose.findings import Finding, root_cause_first
 from wizard.i18n import N_, Text
@@ -37,7 +38,7 @@ class Answer:
 def plan_needs(snapshot: Snapshot, needs: Needs) -> Answer:
     """Plan within the allowed versions: on the card natively, else on the card in WSL2, else on the processor."""
     ways = best_ways(snapshot, needs)
-    plan = next((way for way in ways if way.gpu), ways[0] if ways else None)
+    plan = _best_of(ways, snapshot, needs)
     findings = list(causes.project_findings(needs))
     alternatives = tuple(_with_ties(each, snapshot, needs) for each in other_ways(snapshot, needs, plan, ways))
     if plan is None:
@@ -50,6 +51,14 @@ def plan_needs(snapshot: Snapshot, needs: Needs) -> Answer:
         if plan.choice.is_for_age:
             findings.append(causes.OF_ITS_TIME(day=needs.last_changed, tensorflow=show(plan.release)))
     return Answer(plan, alternatives, tuple(root_cause_first(findings)))
+
+
+def _best_of(ways: Sequence[Way], snapshot: Snapshot, needs: Needs) -> Way | None:
+    """Choose between the way on the PC itself, which comes first, and that in WSL2."""
+    if not ways:
+        return None
+    first, last = ways[0], ways[-1]
+    return last if is_better_in_wsl(snapshot, first.choice, last.choice, needs.needs_windows) else first
 
 
 def tf1_mode_offer(snapshot: Snapshot, needs: Needs) -> Text | None:

@@ -116,7 +116,9 @@ def _way(place: Snapshot, options: Sequence[Option], newest_then: str = "") -> W
 def other_ways(snapshot: Snapshot, needs: Needs, plan: Way | None, ways: list[Way]) -> Iterator[Way]:
     """Give the other ways within the allowed versions, then TensorFlow 1 mode, then other versions for the card."""
     for other in (each for each in ways if each is not plan):
-        if other.gpu:
+        if other.gpu and other.where == "native":
+            yield replace(other, meaning=Text(N_("The code stays on Windows itself, but may fail on this card.")))
+        elif other.gpu:
             yield replace(other, meaning=Text(N_("The code stays as it is, and runs in WSL2.")))
         elif other.where == "native":
             yield replace(other, meaning=Text(N_("The code stays as it is, but runs more slowly.")))

@@ -231,6 +231,11 @@ class Needs:
         return tuple(option for option in self.options if option.os == software_os(os))
 
     @property
+    def needs_windows(self) -> bool:
+        """Whether a part of it would not work in WSL2."""
+        return bool(self.webcam or self.windows_import)
+
+    @property
     def modules(self) -> tuple[str, ...]:
         """The modules to import after installing."""
         return tuple(each.module for each in self.imports if not each.optional and each.module not in _LOG_IN_ON_IMPORT)

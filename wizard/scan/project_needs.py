@@ -60,6 +60,7 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
         lfs_pointer=next((each.place.file for each in needs.unread if each.problem == "git-lfs"), ""),
         code_needs=tuple(ProjectPin(each.name, each.specifier, each.place.file) for each in inferred),
         is_stranger=_is_stranger(disk, folder, environment),
+        needs_windows=needs.needs_windows,
     )
 
 

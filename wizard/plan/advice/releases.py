@@ -12,7 +12,7 @@ from wizard.catalog.builds import (
     newest_release,
 )
 from wizard.diagnose.cards import card_doubt, needs_jit
-from wizard.diagnose.choice import Choice, choose_for_project, choose_release
+from wizard.diagnose.choice import Choice, choose_for_project, choose_release, is_better_in_wsl
 from wizard.diagnose.cures import HERE, Action, Task
 from wizard.diagnose.driver import has_no_card
 from wizard.diagnose.library_rules import libraries_fit
@@ -159,10 +159,10 @@ def _within(pc: Snapshot, releases: list[Version], project: Project | None = Non
     """The best of these releases: on the card natively, else on the card in WSL2, else on the processor."""
     newest_then = project.newest_then if project else ""
     native = choose_for_project(pc, releases, newest_then)
-    if native.gpu or pc.os != "windows" or has_no_card(pc) or card_is_too_old(pc):
+    if pc.os != "windows" or has_no_card(pc) or card_is_too_old(pc):
         return native
     in_wsl = choose_for_project(replace(pc, os="wsl"), releases, newest_then)
-    return in_wsl if in_wsl.gpu else native
+    return in_wsl if is_better_in_wsl(pc, native, in_wsl, bool(project and project.needs_windows)) else native
 
 
 def _by_wizard(choice: Choice, situation: Situation, in_wsl: bool) -> Way:

@@ -119,6 +119,21 @@ def test_a_failure_leads_into_its_remedy_for_that_python(start, bench, qtbot):
     assert session.route.job
 
 
+@pytest.mark.skipif(os.name == "nt", reason="its remedy there depends on the PC")
+def test_a_notebook_that_needs_ipython_gets_a_button(start, bench, qtbot):
+    bench.write(bench.site / "tensorflow-2.21.0.dist-info/METADATA", "Name: tensorflow\nVersion: 2.21.0\n")
+    user, first = start("")
+    qtbot.waitUntil(lambda: first.outcome is not None, timeout=30_000)
+    cells = [{"cell_type": "code", "source": "!pip list"}]
+    path = str(bench.write("colab.ipynb", json.dumps({"cells": cells})))
+    dialog = open_run(user.window, user.window.session, path)
+    user.sees("Cell 1 needs IPython", "Do it for me")
+    with qtbot.waitSignal(dialog.go, timeout=30_000):
+        user.presses("Do it for me")
+    assert user.window.session.route.job.wish.requirements == ("ipython",)
+    assert user.window.session.failed_run.path == path
+
+
 def test_a_file_that_cannot_run_is_refused_in_the_dialog(start, bench):
     user, _first = start("")
     open_run(user.window, user.window.session, str(bench.write("a.ipynb", "{")))

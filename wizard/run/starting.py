@@ -30,6 +30,10 @@ class Request:
     """Variables for the program, which give way to the user's own."""
 
 
+class IPythonNeeded(InputError):
+    """A notebook has a line that only IPython can run, and the chosen Python lacks that."""
+
+
 def require_program(path: str) -> None:
     """Raise InputError unless this is a file that can be read."""
     if os.path.isdir(path):
@@ -86,7 +90,7 @@ def _write_cells(path: str, launcher: Launcher, scratch: str) -> str:
             words = ("setup", "--project", os.path.abspath(path))
         command = own_command(host.os, host.distribution, *words)
         message = _("Cell {number} needs IPython for this line: {line}\nRemove the line, or run: {command}")
-        raise InputError(message.format(number=with_magic.number, line=with_magic.magic, command=command))
+        raise IPythonNeeded(message.format(number=with_magic.number, line=with_magic.magic, command=command))
     notebook = {
         "path": path_on(launcher.disk.host, path),
         "needs_ipython": with_magic is not None,

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 from wizard.errors import InputError
 from wizard.i18n import _
 from wizard.run.runner import Outcome
+from wizard.run.starting import IPythonNeeded
 from wizard.ui.explain.advice import advice_items
 from wizard.ui.run.answer import answer_cards, notice_card
 from wizard.ui.run.console import Console
 from wizard.ui.run.plot import CardPlots
-from wizard.ui.run.work import Answer, Wiring, explain_run, run_program
+from wizard.ui.run.work import Answer, Wiring, explain_lack_of_ipython, explain_run, run_program
 from wizard.ui.session import FailedRun, Session
 from wizard.ui.widgets.basics import Box, button, column, row
 from wizard.ui.widgets.dialog import Dialog
@@ -41,6 +42,7 @@ class RunDialog(Dialog):
         self._python = python
         self._folder = ""
         self._answer: Answer | None = None
+        self._was_refused = False
         self._is_following_remedy = False
         self.title.say(os.path.basename(path))
         self.console = Console()
@@ -99,6 +101,7 @@ class RunDialog(Dialog):
         )
         self.outcome = None
         self._answer = None
+        self._was_refused = False
         self._halves.setStretch(1, _PLOTS_SHARE)
         self.console.start_over()
         self.plots.show_points([])
@@ -164,10 +167,28 @@ class RunDialog(Dialog):
         else:
             self._cards.replace(*verdict)
             self._session.crashed.emit(error)
+        if isinstance(error, IPythonNeeded):
+            self._offer_ipython()
+        self._update_buttons()
+
+    def _offer_ipython(self) -> None:
+        """Give the refusal's command a button."""
+        session = self._session
+        python = self._python
+        path = self._path
+        assert python
+        self._was_refused = True
+        session.failed_run = FailedRun(path, self._folder, "")
+        self._worker.start(
+            lambda: explain_lack_of_ipython(session.running_target(), python, path), self._take_offer, self._fail
+        )
+
+    def _take_offer(self, answer: Answer) -> None:
+        self._answer = answer
         self._update_buttons()
 
     def _update_buttons(self) -> None:
-        is_running = self._worker.busy and self.outcome is None
+        is_running = self._worker.busy and self.outcome is None and not self._was_refused
         remedy = self._answer.remedy if self._answer else None
         self.entry.setVisible(is_running)
         self.arguments.setVisible(not is_running and self._path.lower().endswith(".py"))

@@ -16,11 +16,13 @@ from wizard.plan.remedies import Remedy
 from wizard.run.arguments import split_arguments
 from wizard.run.choice import choose_environment
 from wizard.run.history import Point
+from wizard.run.other_packages import PACKAGE_MISSING, with_all_that_is_lacking
 from wizard.run.runner import Outcome, Run
 from wizard.run.starting import Request, path_on, require_program
 from wizard.run.trouble import Trouble, find_trouble
 from wizard.scan import scan
 from wizard.setup.wishes import project_route
+from wizard.snapshot import Snapshot
 
 # With no terminal, Python would hold its output back, and write it in the system's code page.
 _FOR_THE_WINDOW = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
@@ -77,7 +79,17 @@ def run_program(
 def explain_run(host: Host, python: str, outcome: Outcome, program: str = "") -> Answer:
     """Scan the PC, and explain the run with it."""
     snapshot = scan(host, python, program=program and path_on(host, program))
-    trouble = find_trouble(outcome, snapshot)
+    return _answer(find_trouble(outcome, snapshot), snapshot, program)
+
+
+def explain_lack_of_ipython(host: Host, python: str, notebook: str) -> Answer:
+    """Scan the PC for the way to run a notebook that was refused for its magics."""
+    snapshot = scan(host, python, program=path_on(host, notebook))
+    finding = with_all_that_is_lacking(PACKAGE_MISSING(name="IPython", requirement="ipython"), snapshot)
+    return _answer(Trouble((finding,)), snapshot, notebook)
+
+
+def _answer(trouble: Trouble, snapshot: Snapshot, program: str) -> Answer:
     findings = tuple(advise(trouble.findings, replace(situation_of(snapshot), program=program)))
     offer = fix_for(snapshot, findings[0], project_route) if findings else None
     has_work = offer is not None and bool(offer.route.job or offer.route.steps)

@@ -161,6 +161,12 @@ def test_one_command_brings_the_libraries_and_fits_numpy_with_its_neighbours():
     }
 
 
+def test_scikeras_steps_back_with_keras():
+    pc = working_ubuntu("2.15.1")
+    pc.pip_install(pc.python, keras="3.4.1", scikeras="0.13.0")
+    assert first_commands(pc)[-1].endswith('"keras==2.15.*" scikeras')
+
+
 def test_the_fix_for_2_21_includes_its_link_and_a_cudnn_for_the_card():
     install, link = first_commands(ubuntu_without_libraries("2.21.0", GTX_1080))
     assert install.endswith('"tensorflow[and-cuda]==2.21.0" "numpy<2.6" "nvidia-cudnn-cu12==9.10.2.21"')

@@ -26,6 +26,9 @@ _BUILT_ON_NUMPY = (
     "opencv-python", "opencv-python-headless", "opencv-contrib-python", "opencv-contrib-python-headless",
 )  # fmt: skip
 """Their newest releases refuse an old NumPy. pip moves one to a release that fits only if the command names it."""
+_BUILT_ON_KERAS = ("scikeras",)
+"""These have releases for Keras 2 and for Keras 3."""
+_NEIGHBOURS = {"numpy-incompatible": _BUILT_ON_NUMPY, "keras-incompatible": _BUILT_ON_KERAS}
 
 
 def concerns_environment(action: Action) -> bool:
@@ -232,10 +235,11 @@ def _companions(findings: Sequence[Finding], situation: Situation) -> list[str]:
 
 
 def _neighbours(findings: Sequence[Finding], situation: Situation) -> list[str]:
-    """The installed packages that must move with NumPy."""
+    """The installed packages that must move with NumPy or Keras."""
     environment = situation.environment
-    moves_numpy = any(each.has_code("numpy-incompatible") for each in findings)
-    if environment is None or not moves_numpy or situation.tool not in ("pip", "uv"):
+    if environment is None or situation.tool not in ("pip", "uv"):
         return []
+    moved = (code for code in _NEIGHBOURS if any(each.has_code(code) for each in findings))
     named = set(map(installers.name_of, _asked(findings)))
-    return [name for name in _BUILT_ON_NUMPY if name in environment.all_packages and name not in named]
+    built_on_them = (name for code in moved for name in _NEIGHBOURS[code])
+    return [name for name in built_on_them if name in environment.all_packages and name not in named]

@@ -1,6 +1,7 @@
 """Check knows where the user is: their project, their files, their kernels and editors."""
 
 import json
+import zipfile
 from dataclasses import replace
 from fnmatch import fnmatch
 
@@ -202,6 +203,17 @@ def test_a_conda_environment_is_chosen_by_its_name():
     assert scan(pc, "Course").selected == python
     with pytest.raises(InputError, match="no Python"):
         scan(pc, "other")
+
+
+@pytest.mark.parametrize(
+    ("saved_by", "installed", "severity"), [("2.13.1", "2.21.0", "warning"), ("3.4.1", "2.15.1", "error")]
+)
+def test_a_model_of_an_earlier_keras_may_load_but_not_one_of_a_later(tmp_path, saved_by, installed, severity):
+    with zipfile.ZipFile(tmp_path / "model.keras", "w") as archive:
+        archive.writestr("metadata.json", json.dumps({"keras_version": saved_by}))
+    pc = working_ubuntu(installed)
+    snapshot = replace(scan(pc, pc.python), project=probe_project(Disk(local_host()), str(tmp_path)))
+    assert [each.severity for each in diagnose(snapshot) if each.code == "project-mismatch"] == [severity]
 
 
 @pytest.mark.parametrize(

@@ -226,6 +226,7 @@ class ProjectLimit:
     releases: tuple[str, ...]
     is_used: bool
     """Whether it is code or a saved model, and not only a pin."""
+    is_model: bool = False
 
 
 @dataclass(frozen=True)

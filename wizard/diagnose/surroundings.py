@@ -114,10 +114,15 @@ def _wrong_release(project: Project, environment: Environment) -> Finding | None
     finding = WRONG_FOR_PROJECT(project.folder, *evidence, needed=_allowed(project, version), found=version)
     # Code often runs on another release than the one that its author pinned, but not on one that lacks what it uses.
     breaks = (
-        any(limit.is_used for limit in unmet)
+        any(limit.is_used and not _is_older_model(limit, version) for limit in unmet)
         or parse(project.versions[0])[0] != min(parse(version), newest_release())[0]
     )
     return finding if breaks else finding.softened("warning")
+
+
+def _is_older_model(limit: ProjectLimit, version: str) -> bool:
+    """Whether this is a model that an earlier Keras saved. A later one loads some of those, and tf-keras the rest."""
+    return limit.is_model and all(parse(release) < parse(version)[:2] for release in limit.releases)
 
 
 def _allowed(project: Project, installed: str) -> str:

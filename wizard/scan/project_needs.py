@@ -80,6 +80,7 @@ def _limit(evidence: "Evidence", releases: Iterable[Version]) -> ProjectLimit:
         line=evidence.place.line,
         releases=tuple(map(show, sorted(releases))),
         is_used=evidence.kind in ("code", "model"),
+        is_model=evidence.kind == "model",
     )
 
 

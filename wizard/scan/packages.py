@@ -13,7 +13,7 @@ from wizard.versions import parse, show
 
 _NIGHTLY = "tf-nightly"
 _RELEVANT = re.compile(r"(tensorflow|tf-|nvidia-).*|numpy|protobuf|keras|pip|jupyterlab|notebook")
-_REQUIREMENT = re.compile(r"^Requires-Dist: (numpy|protobuf|keras) ?\(?([<>=!~][^;)\r\n]*)\)?\s*$", re.MULTILINE)
+_JUDGED = ("numpy", "protobuf", "keras")
 _ALWAYS_NEEDED = re.compile(r"^Requires-Dist: ([\w-]+) ?\(?([^;)\r\n]*)\)?\s*$", re.MULTILINE)
 _ESSENTIAL_MODULES = {
     "absl-py": "absl", "astunparse": "astunparse", "flatbuffers": "flatbuffers", "gast": "gast", "h5py": "h5py",
@@ -81,7 +81,7 @@ def read_tensorflow(disk: Disk, packages: dict[str, Package], conda: dict[str, s
     if cuda and "." not in cuda:
         cuda += ".0"
     gpu_build = _is_gpu_build(name, package, facts, cuda)
-    metadata = disk.text(package.metadata, "METADATA", limit=1 << 14)
+    needed = _always_needed(disk.text(package.metadata, "METADATA", limit=1 << 14))
     return TensorFlow(
         package=name,
         version=package.version,
@@ -89,16 +89,20 @@ def read_tensorflow(disk: Disk, packages: dict[str, Package], conda: dict[str, s
         gpu_build=gpu_build,
         cuda=cuda if gpu_build else None,
         cudnn=cudnn if gpu_build else None,
-        requires={needed: specifier.strip() for needed, specifier in _REQUIREMENT.findall(metadata)},
+        requires={each: needed[each] for each in _JUDGED if needed.get(each)},
         from_conda=conda.get("tensorflow-base") == package.version,
         installer=disk.text(package.metadata, "INSTALLER", limit=64).strip() or None,
-        lacks=_lacking(disk, metadata, packages),
+        lacks=_lacking(disk, needed, packages),
     )
 
 
-def _lacking(disk: Disk, metadata: str, packages: dict[str, Package]) -> dict[str, str]:
+def _always_needed(metadata: str) -> dict[str, str]:
+    """Give the specifier of each requirement that has no marker, by its package."""
+    return {name.lower().replace("_", "-"): specifier.strip() for name, specifier in _ALWAYS_NEEDED.findall(metadata)}
+
+
+def _lacking(disk: Disk, needed: dict[str, str], packages: dict[str, Package]) -> dict[str, str]:
     """Find the essential packages that have neither a record nor files. conda installs some with no record."""
-    needed = {name.lower().replace("_", "-"): limits.strip() for name, limits in _ALWAYS_NEEDED.findall(metadata)}
     unrecorded = [name for name in needed if name in _ESSENTIAL_MODULES and name not in packages]
     folders = {each.site_packages for each in packages.values()}
 

@@ -16,7 +16,6 @@ An answer is then held to the limits that no package declares.
 import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import date, timedelta
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version as Release
@@ -26,7 +25,7 @@ from wizard.catalog.names import companion_for
 from wizard.errors import SetupError
 from wizard.i18n import N_, Text, _
 from wizard.setup import quirks
-from wizard.setup.availability import AHEAD, Offer
+from wizard.setup.availability import Offer
 from wizard.setup.conflicts import Conflict, name_in
 from wizard.setup.giving_way import (
     left_out_words,
@@ -37,14 +36,12 @@ from wizard.setup.giving_way import (
     unbuildable_extra,
     yielding_in,
 )
+from wizard.setup.package_days import PackageDays
 from wizard.setup.plain_sources import PlainSources
 from wizard.setup.problem import BUILD_TOOLS, DoNotFit, Problem, Unsolvable, Wanted, builder_for
 from wizard.setup.solver import NoSolution, Question, Solver
 from wizard.versions import parse
 
-_LATER = timedelta(days=183)
-_STEPS_LATER = 3
-"""After that many, a package's day is today."""
 _MOST_ROUNDS = 200
 _MOST_NEARER_TRIES = 4
 _WORKING_SKLEARN = "sklearn==0.0"
@@ -59,9 +56,7 @@ class DatedResolver:
         self._problem = problem
         self._ask = ask
         self._wanted = [each for each in problem.wanted if each.name not in problem.supplied]
-        self._day = problem.day
-        self._days = dict.fromkeys([*problem.kept, *BUILD_TOOLS, *TENSORFLOW_PACKAGES], "")
-        self._steps: dict[str, int] = {}
+        self._days = PackageDays(problem.day, undated=[*problem.kept, *BUILD_TOOLS, *TENSORFLOW_PACKAGES])
         self._floors: dict[str, Release] = {}
         self._fallen: dict[str, Release] = {}
         self._looked_ahead: set[str] = set()
@@ -128,7 +123,7 @@ class DatedResolver:
         problem = self._problem
         index = self._solver.index
         index.read_ahead([problem.package, *(each.name for each in self._wanted)])
-        if self._day and not all(each.day for each in index.files(problem.package)):
+        if self._days.common and not all(each.day for each in index.files(problem.package)):
             self._do_without_days()
         for pin in problem.kept_sources:
             self._sources.keep(pin)
@@ -146,7 +141,7 @@ class DatedResolver:
         return bool(offer.files) and not (offer.wheels or wanted.is_imported or wanted.is_constraint)
 
     def _do_without_days(self) -> None:
-        self._day = ""
+        self._days.common = ""
         pinned = {each.name for each in self._wanted if each.specifier}
         limits = quirks.known_limits(parse(self._problem.version)[:2])
         self._known_limits = [each for each in limits if name_in(each) not in {*pinned, *self._problem.kept}]
@@ -167,17 +162,17 @@ class DatedResolver:
         if not wanted.specifier:
             offer = offer.within(each.specifier for each in self._wanted if each.name == name)
         if name in quirks.WEB_CLIENTS and not wanted.specifier:
-            self._days[name] = ""
-        floor = offer.floor("" if name in quirks.WEB_CLIENTS else self._day)
+            self._days.put(name, "")
+        floor = offer.floor("" if name in quirks.WEB_CLIENTS else self._days.common)
         floor = max(filter(None, (floor, self._missing_pin(wanted, offer))), default=None)
         day = offer.first_wheel_day(floor)
         if day and self._prefers_source(wanted, offer, day) and self._allow_source(name, offer):
             day = None
         if day is not None:
-            self._move_day(name, day)
+            self._days.move_on(name, day)
             # A release that was days old often had a fault, as had a package whose neighbour had just moved on.
-            if own_day := self._day_of(name):
-                self._move_day(name, offer.patched_day(own_day))
+            if own_day := self._days.of(name):
+                self._days.move_on(name, offer.patched_day(own_day))
         elif not self._allow_source(name, offer) and not offer.wheels:
             is_limited = limits and self._offer(name, wanted.specifier).files
             self._cannot_have(wanted, limits if is_limited else [])
@@ -187,7 +182,7 @@ class DatedResolver:
 
     def _prefers_source(self, wanted: Wanted, offer: Offer, wheel_day: str) -> bool:
         """Whether the wheels are too unlike the version that the project's author had."""
-        day = self._day_of(wanted.name)
+        day = self._days.of(wanted.name)
         is_far_off = wanted.is_imported and offer.has_wheels_only_of_other_times(day)
         return is_far_off or offer.skips_to_later_major(day, wheel_day)
 
@@ -221,7 +216,7 @@ class DatedResolver:
         for each in [
             each for each in self._wanted if each.specifier and quirks.MOVES_WITH.get(each.name) == wanted.name
         ]:
-            self._days.pop(each.name, None)  # its pin has moved that
+            self._days.reset(each.name)  # its pin has moved that
             self._give_way(each, Text(N_("It has to match {name}."), name=wanted.name))
         if wanted.is_constraint:
             return
@@ -249,8 +244,8 @@ class DatedResolver:
             constraints,
             preferred=problem.kept,
             excluded=quirks.excluded_from(problem),
-            day=self._day,
-            days=self._days,
+            day=self._days.common,
+            days=self._days.exceptions,
             known=known,
             from_source=list(self._sources.needs),
             overrides=quirks.overrides_for(problem),
@@ -271,7 +266,7 @@ class DatedResolver:
         self._fallen |= {name: self._floors.pop(name) for name in held_up}
         if held_up or [name for name in conflict.lacking if self._look_further(name)]:
             return
-        moved = [name for name in self._steps if name in conflict.words and name not in self.names]
+        moved = [name for name in self._days.steps if name in conflict.words and name not in self.names]
         if [name for name in moved if self._hold_at_source(name) or self._sources.let_go(name)]:
             return
         culprits = [each for each in self._wanted if each.name in conflict.words]
@@ -362,35 +357,24 @@ class DatedResolver:
 
     def _look_ahead_for_fallen(self, versions: Mapping[str, str]) -> bool:
         """Give each package that has fallen far back one more try, with a later day. True if there is any."""
-        names = [name for name in self._far_back(versions) if self._day and name not in self._looked_ahead]
+        names = [name for name in self._far_back(versions) if self._days.common and name not in self._looked_ahead]
         for name in names:
             self._looked_ahead.add(name)
             self._floors[name] = self._fallen.pop(name)
-            self._move_day(name, str(date.fromisoformat(self._day) + AHEAD))
+            self._days.move_on(name, self._days.furthest_ahead)
         return bool(names)
 
     def _look_further(self, name: str) -> bool:
         """Give a package a later day, or after the last such step its source. False where neither is left."""
-        day = self._day_of(name)
         offer = self._offer(name, "")
-        later = offer.next_wheel_day(day) if day else None
-        step = self._steps[name] = self._steps.get(name, 0) + 1
-        if later is None:
-            return name not in self._sources.needs and self._allow_source(name, offer)
-        if step > _STEPS_LATER:
-            self._days[name] = ""
-        elif step > 1:
-            self._days[name] = max(later, str(date.fromisoformat(day) + _LATER * step))
-        else:
-            self._days[name] = later
-        return True
+        return self._days.step(name, offer) or (name not in self._sources.needs and self._allow_source(name, offer))
 
     def _next_source(self, name: str) -> bool:
         """Move a package that is built from source on to its next one, within two years. False where there is none."""
-        day = self._day_of(name)
+        day = self._days.of(name)
         if name not in self._sources.needs or not day:
             return False
-        last_day = str(date.fromisoformat(self._day) + AHEAD)
+        last_day = self._days.furthest_ahead
         later = Offer(tuple(each for each in self._wanted_offer(name).files if day < each.day <= last_day))
         return self._allow_source(name, later)
 
@@ -398,35 +382,30 @@ class DatedResolver:
         """Give a package the source of its day, in place of a later wheel that has turned out not to fit."""
         offer = self._wanted_offer(name)
         first_wheel_day = offer.first_wheel_day(self._floors[name])
-        if name in self._sources.needs or not (first_wheel_day and "" < self._day < first_wheel_day):
+        if name in self._sources.needs or not (first_wheel_day and "" < self._days.common < first_wheel_day):
             return False
-        archive = offer.source_as_of(self._day)
-        if archive is None or archive.day > self._day or not self._allow_source(name, offer):
+        archive = offer.source_as_of(self._days.common)
+        if archive is None or archive.day > self._days.common or not self._allow_source(name, offer):
             return False
-        self._days[name] = self._day
+        self._days.put(name, self._days.common)
         return True
 
     def _hold_at_source(self, name: str) -> bool:
         """Do the same for a package that only others ask for."""
         offer = self._offer(name, "")
-        archive = offer.source_as_of(self._day)
-        if archive is None or not "" < archive.day <= self._day < (offer.first_wheel_day(archive.version) or ""):
+        archive = offer.source_as_of(self._days.common)
+        if archive is None or not "" < archive.day <= self._days.common < (
+            offer.first_wheel_day(archive.version) or ""
+        ):
             return False
         return self._sources.hold(name, archive)
 
     def _allow_source(self, name: str, offer: Offer) -> bool:
-        archive = offer.source_as_of(self._day)
+        archive = offer.source_as_of(self._days.common)
         if archive is None or not self._sources.allow(name, archive):
             return False
-        self._move_day(name, archive.day)
+        self._days.move_on(name, archive.day)
         return True
-
-    def _day_of(self, name: str) -> str:
-        return self._days.get(name, self._day)
-
-    def _move_day(self, name: str, day: str) -> None:
-        if "" < self._day_of(name) < day:
-            self._days[name] = day
 
     def _wanted_offer(self, name: str) -> Offer:
         return self._offer(name, ",".join(each.specifier for each in self._wanted if each.name == name))

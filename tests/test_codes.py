@@ -82,7 +82,7 @@ def test_every_cause_renders_with_all_of_its_values(language):
 
 
 def test_a_fix_that_speaks_of_xla_s_snippet_comes_with_it():
-    speaking = [each for each in every_cause() if any("fused convolution: put" in fix for fix in each.fixes)]
+    speaking = [each for each in every_cause() if any("fused convolution: set" in fix for fix in each.fixes)]
     assert speaking
     assert all("xla_disable_hlo_passes" in each.snippets[0].code for each in speaking)
 

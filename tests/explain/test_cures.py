@@ -29,6 +29,11 @@ GOOD_RUN = "$ python train.py\n" + NOISE + CARD + TRAINS
 LSTM = "Layer lstm will not use cuDNN kernels since it doesn't meet the criteria.\n"
 NO_VERSION_CHECK = "ImportError: cannot import name 'runtime_version' from 'google.protobuf'"
 NO_ADDONS = "ModuleNotFoundError: No module named 'tensorflow_addons'"
+FIRST_WEIGHTS = """  File "/v/site-packages/keras/src/utils/traceback_utils.py", line 124, in error_handler
+    raise e.with_traceback(filtered_tb) from None
+  File "/v/site-packages/keras/src/backend/tensorflow/random.py", line 39, in uniform
+    return tf.random.stateless_uniform(
+ResourceExhaustedError: OOM when allocating tensor with shape[150528,4096]"""
 CONFLICT = "The conflict is caused by:\n    {}\n    {}\n"
 
 
@@ -107,6 +112,13 @@ def test_the_shared_cures_come_out_right(shared, printed):
         ),
         ("cannot import name 'layers' from 'keras' (/home/a/keras.py)", "own file keras.py", "keras.py my_keras.py"),
         ("OOM when allocating tensor with shape[512,224,224,64]", "batch is too large", "Halve the batch"),
+        (
+            "device:GPU:0 with 1695 MB memory\nOut of memory while trying to allocate 3.88GiB with allocator",
+            "batch is too large",
+            "Divide the batch size by 4",
+        ),
+        (FIRST_WEIGHTS, "while the model was being built", "GlobalAveragePooling2D"),
+        (FIRST_WEIGHTS + "\nException encountered when calling GaussianNoise.call()", "batch is too large", "Halve"),
         ("device:GPU:0 with 212 MB memory\nOOM when allocating tensor", "too little free memory", "nvidia-smi"),
         ("module compiled against API version 0xe but this version of numpy is 0xd", "too old", "numpy>=1.20,<1.24"),
         ("cannot import name 'builder' from 'google.protobuf.internal'", "too old", "protobuf==3.20.3"),

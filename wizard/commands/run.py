@@ -124,7 +124,8 @@ def _verdict_lines(outcome: Outcome, environment: Environment) -> Iterator[str]:
     yield from map(str, filter(None, (outcome.ending, outcome.verdict.headline)))
     yield from (f"    {line}" for line in outcome.figures)
     yield "    " + _("Python: {path}").format(path=environment.python)
-    if outcome.verdict.advice:
+    # After a failure, the first thing to do is its fix.
+    if outcome.verdict.advice and (not outcome.failed or outcome.verdict.kind == "unknown"):
         yield f"  -> {outcome.verdict.advice}"
 
 

@@ -64,6 +64,12 @@ _NO_OUTPUT_FOLDER = (
     "Cannot save file into a non-existent directory",
     "Parent directory of … doesn't exist, can't save",
 )
+_NO_SECOND_CARD = (
+    "explicitly assigned to …device:GPU:{1|2|3|4|5|6|7} but available devices are",
+    "Could not satisfy device specification '…device:GPU:{1|2|3|4|5|6|7}'. enable_soft_placement",
+    "list_physical_devices('GPU')[{1|2|3}]…IndexError: list index out",
+    "set_{memory_growth|visible_devices}({name}[{1|2|3}]…IndexError: list index out",
+)
 OF_THE_PROGRAM = N_("It comes from the program, its data or another package. Start with the marked line.")
 OTHER_ERRORS: dict[str, tuple[str, ...]] = {
     N_("The download failed. Check the internet connection and any proxy, then try again."): OFFLINE,
@@ -154,6 +160,10 @@ OTHER_ERRORS: dict[str, tuple[str, ...]] = {
         "The program saves into a folder that is not there. A download from GitHub has no empty folders. "
         "Create the folder that the error names, and run it again."
     ): _NO_OUTPUT_FOLDER,
+    N_(
+        "The program asks for a card that this PC does not have. Cards count from 0, so change that number to 0 "
+        "in the line that failed."
+    ): _NO_SECOND_CARD,
     **OF_A_BAD_FILE,
     **OF_THE_INPUT,
     N_("plot_model needs pydot and the program Graphviz. Install both, or remove that line."): _NO_GRAPHVIZ,
@@ -226,6 +236,7 @@ IN_ANY_RELEASE = (
     *_NO_OUTPUT_FOLDER,
     *_ONLY_IN_WINDOWS,
     *_NO_DOWNLOADER,
+    *_NO_SECOND_CARD,
     *OF_DATA,
     *(phrase for phrases in (OF_A_BAD_FILE | OF_THE_INPUT).values() for phrase in phrases),
 )

@@ -20,6 +20,7 @@ class Report(TypedDict, total=False):
     visible_devices: str | None
     peak: int
     current: int
+    memory_limit: int
     final: bool
     unreadable: bool
 
@@ -45,6 +46,8 @@ class Usage:
     """The processes that may have done more with the card than their last report says."""
     _importers: set[int] = field(default_factory=set)
     _has_imported: bool = False
+    memory_limit: int = 0
+    """The megabytes to which the program has limited TensorFlow on the card, if it has."""
 
     @property
     def imported(self) -> bool:
@@ -56,6 +59,7 @@ class Usage:
         self._note_import(report)
         self.opened.update(report.get("opened", ()))
         self.visible_devices = report.get("visible_devices", self.visible_devices)
+        self.memory_limit = max(self.memory_limit, report.get("memory_limit", 0))
         if "listed" in report:
             self.listed = max(self.listed or 0, report["listed"])
         if "peak" in report:

@@ -21,6 +21,7 @@ from wizard.i18n import N_, Text
 from wizard.project.model import Place, Unread
 from wizard.project.wording import unread_words
 from wizard.run.age import age_finding, with_earlier_release
+from wizard.run.card_memory import with_card_known
 from wizard.run.last_error import without_ignored_errors
 from wizard.run.other_packages import other_versions, package_finding, with_all_that_is_lacking
 from wizard.run.runner import Outcome
@@ -54,7 +55,8 @@ def find_trouble(outcome: Outcome, snapshot: Snapshot) -> Trouble:
     output = without_ignored_errors(cleaned(outcome.output))
     scanned = [each for each in diagnose(snapshot) if _is_possible(each, outcome)]
     failure = _failure(outcome, output, snapshot, scanned) if outcome.failed else Trouble()
-    failure = replace(failure, findings=tuple(with_all_that_is_lacking(each, snapshot) for each in failure.findings))
+    completed = (with_all_that_is_lacking(each, snapshot) for each in failure.findings)
+    failure = replace(failure, findings=tuple(with_card_known(each, outcome.usage, snapshot) for each in completed))
     if not outcome.lacked_card:
         return failure
     no_card = _no_card(outcome, output, scanned, snapshot.cards)
@@ -89,7 +91,7 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
         by_code = {each.code: each for each in reversed(scanned) if each.severity == "error"}
         findings = tuple(by_code.get(each.code, each) for each in (*logged[:1], *further))
         if has_error(findings):
-            return _past_dead_end(findings, snapshot)
+            return _past_dead_end((*_unfit_libraries(findings[0], scanned), *findings), snapshot)
     if outcome.missing_file:
         return Trouble(note=outcome.missing_file)
     if no_ram := _NO_RAM.search(output):
@@ -116,6 +118,14 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
     crashed_on_card = is_crash(outcome.exit_code) and bool(outcome.usage.opened or outcome.usage.listed)
     errors = [each for each in scanned if each.severity == "error"] if crashed_on_card else []
     return Trouble((*errors, *_beyond_lack_of_card(logged, scanned)), None if errors else Text(_NO_CAUSE))
+
+
+def _unfit_libraries(logged: Finding, scanned: Sequence[Finding]) -> list[Finding]:
+    """The scan's errors in the library that failed to compute. A setting would only get past one of their effects."""
+    if logged.record.group != "computing":
+        return []
+    errors = (each for each in scanned if each.severity == "error")
+    return [each for each in errors if each.record.group == "library" and each.layer == logged.layer]
 
 
 def _past_dead_end(findings: tuple[Finding, ...], snapshot: Snapshot) -> Trouble:

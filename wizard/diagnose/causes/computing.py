@@ -41,9 +41,7 @@ def computing_findings(installation: Installation) -> Iterator[Finding]:
 
 
 _OTHER_ALLOCATOR = N_("Use TensorFlow {suitable}, which reserves memory in another way.")
-_FUSION_OFF = N_(
-    "Turn off XLA's fused convolution: put the first snippet at the top of your program, or set XLA_FLAGS."
-)
+_FUSION_OFF = N_("Turn off XLA's fused convolution: set XLA_FLAGS in the terminal, or at the top of your program.")
 _XLA_OFF = N_("Turn off XLA for your model: pass jit_compile=False to model.compile.")
 _NEWER_CUDNN = N_("If your cuDNN is 9.5 or earlier, install a newer one.")
 _KERAS_2 = N_("On a GTX 10 series or Volta card, use TensorFlow 2.15.")

@@ -83,7 +83,7 @@ def _cudnn_probably_dropped_card(seen: RuleInput) -> Finding | None:
 
 def _unknown_to_compiler(seen: RuleInput) -> Finding:
     """The compiler has either dropped this card or not yet heard of it. Its sm_86 is capability 8.6."""
-    capability = divmod(int(seen.values["number"][:3]), 10)
+    capability = parse(seen.values.get("pair")) or divmod(int(seen.values["number"][:3]), 10)
     return hardware.CARD_TOO_OLD_IN_LOG() if capability < _TURING else hardware.CARD_NEWER_THAN_COMPILER()
 
 
@@ -130,15 +130,16 @@ RULES = (
         "'sm_{number}{a|}' is not a recognized processor",
         "Unsupported gpu architecture 'compute_{number}",
         "does not support target 'sm_{number}",
+        "ptxas does not support CC {pair}",
         fatal=False,
         may_stop=True,
     ),
     LogRule(ambiguous.COMPILER_STOPS_AT_CARD, "LLVM ERROR: PTX version {version} does not support target"),
     LogRule(
         hardware.CARD_NEWER_THAN_COMPILER,
-        "ptxas does not support CC",
         "ptxas too old. Falling back to the driver",
         "Unknown compute capability {(|}{8|9|10|12}",
+        unless=("ptxas does not support CC {3|5|6}.",),
         fatal=False,
         may_stop=True,
     ),

@@ -1,6 +1,8 @@
 """The card's memory, and the PC's."""
 
+import math
 import re
+from dataclasses import replace
 
 from wizard.catalog.builds import last_of_tensorflow_1, newest_release
 from wizard.catalog.libraries import role_of, version_in_name
@@ -11,6 +13,7 @@ from wizard.explain.facts import Facts
 from wizard.explain.rules.card import CUDNN_KERNEL_FAILED
 from wizard.explain.rules.rule import ANY_GPU_FAULT, LogRule, RuleInput
 from wizard.explain.rules.statuses import CUFFT_FAILED_INSIDE
+from wizard.i18n import N_, Text
 from wizard.versions import Version
 
 _TOO_LITTLE_FOR_CUDNN = 256 << 20
@@ -20,8 +23,18 @@ _TRACEBACK_REACH = 3000
 _KILLED_BY_SHELL = re.compile(r"(?:^|[\d\]%.] ?|zsh: )[Kk]illed(?:: 9)?(?: *$| {2,}\S| +python)", re.MULTILINE)
 _PIP_DOWNLOADING = re.compile(r"(?:Collecting tensorflow|Downloading \S*tensorflow)[^\n]*\n?[^\n]*\n?\s*Killed")
 _MAKING_WEIGHTS = re.compile(r"in add_weight\b|initializers\w*\.py\W+line|node \S{1,200}/(?:Initializer/|Assign\b)")
+_INITIALISER_FAILED = re.compile(
+    r"in error_handler\b.{0,200}\n(?:.{0,200}\n){1,3}?"
+    r".{0,300}(?:random|backend)\.py\W+line \d+, in (?:random_)?(?:uniform|normal|truncated_normal)\b"
+)
+"""Keras hides its own frames between a layer's call and the function that draws the layer's first weights."""
+_IN_LAYERS_CALL = "Exception encountered when calling"
+"""Layers that add noise draw numbers too, as many as the batch needs."""
+_REQUEST = re.compile(r"(?:while|memory) trying to allocate (\d{1,5}\.\d\d)GiB(?! with freed| from the lower end with)")
+_MEMORY_AT_START = re.compile(r"device:GPU:0 with ([1-9]\d{0,6}) MB memory")
 _NEARLY_FULL = 0.9
 _CUDA_OF_TENSORFLOW_1_ONLY = ((8, 0), (9, 0))
+_DIVIDE_BATCH = N_("Divide the batch size by {divisor}, and then halve it until it fits.")
 _NOT_A_FAILURE = "The caller indicates that this is not a failure"
 _REQUEST_FAILED = "(rounded to {number})requested by op"
 _ALLOCATOR_GAVE_UP = "Current allocation summary follows"
@@ -62,8 +75,23 @@ def _no_room_for_libraries(seen: RuleInput) -> Finding:
 
 def _batch_too_large(seen: RuleInput) -> Finding:
     """It is the batch, unless the model was still being built."""
-    is_building = _MAKING_WEIGHTS.search(seen.text[-_END_OF_LOG:])
-    return ambiguous.MODEL_TOO_LARGE() if is_building else _with_snippets(ambiguous.BATCH_TOO_LARGE, seen)
+    end = seen.text[-_END_OF_LOG:]
+    if _MAKING_WEIGHTS.search(end) or (_INITIALISER_FAILED.search(end) and _IN_LAYERS_CALL not in end):
+        return ambiguous.MODEL_TOO_LARGE()
+    growth = memory_snippets(_release(seen.facts))[0]  # a fixed share would leave it even less
+    finding = ambiguous.BATCH_TOO_LARGE().with_snippets(growth)
+    times = _times_too_large(seen.text)
+    if times <= 2:  # halving will do
+        return finding
+    divisor = 2 ** math.ceil(math.log2(times))
+    return replace(finding, fixes=(Text(_DIVIDE_BATCH, divisor=divisor), *finding.fixes[1:]))
+
+
+def _times_too_large(text: str) -> float:
+    """How many times the last refused block exceeds all that TensorFlow had on the card; 0 where that is not shown."""
+    requests = _REQUEST.findall(text[-_END_OF_LOG:])
+    memory = _MEMORY_AT_START.search(text)
+    return float(requests[-1]) * 1024 / int(memory[1]) if requests and memory else 0
 
 
 def _copy_refused(seen: RuleInput) -> Finding:

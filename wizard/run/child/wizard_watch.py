@@ -121,6 +121,7 @@ def _look(final: bool) -> "dict[str, object]":
         report["listed"] = len(tensorflow.config.experimental.list_physical_devices("GPU"))
     if _started_context():
         report.update(_memory(tensorflow.config.experimental))
+        report["memory_limit"] = _memory_limit(tensorflow.config.experimental)
     return report
 
 
@@ -146,6 +147,13 @@ def _memory(config: "Any") -> "dict[str, object]":
         return {}
     figures = [read("GPU:{}".format(index)) for index in range(len(cards))]
     return {"peak": max(each["peak"] for each in figures), "current": max(each["current"] for each in figures)}
+
+
+def _memory_limit(config: "Any") -> int:
+    """The most megabytes that the program has allowed TensorFlow on a card; 0 where it has set no limit."""
+    read = getattr(config, "get_virtual_device_configuration", None)
+    parts = [part for card in config.list_physical_devices("GPU") for part in read(card) or ()] if read else []
+    return int(max([part.memory_limit or 0 for part in parts], default=0))
 
 
 def _opened_cards() -> "list[str]":

@@ -1,5 +1,8 @@
 """The cards that say how a run went."""
 
+from dataclasses import replace
+
+from wizard.diagnose.findings import Finding
 from wizard.i18n import _
 from wizard.run.runner import Outcome
 from wizard.run.verdict import Kind
@@ -8,6 +11,7 @@ from wizard.ui.widgets.basics import Card, Item, Label, beside
 from wizard.ui.widgets.findings import finding_cards
 from wizard.ui.widgets.status import Mark, StatusMark
 
+_LONG_LINE = 120
 _MARKS: dict[Kind, Mark] = {
     "used": "ok",
     "waiting": "warning",
@@ -33,8 +37,8 @@ def answer_cards(outcome: Outcome, answer: Answer | None, is_looking: bool) -> l
     if is_looking:
         causes.append(notice_card("running", _("Looking at this PC…")))
     if answer:
-        causes += finding_cards(answer.trouble.findings)
-    if answer and answer.remedy:
+        causes += finding_cards([_with_one_quote(each) for each in answer.trouble.findings])
+    if answer and answer.remedy and answer.remedy.why not in answer.trouble.findings[0].fixes:
         causes.insert(0, Card(Label(answer.remedy.why), tone="chosen", padding=14))
     if outcome.failed:
         usage = Card(Label(verdict.headline), *figures, padding=14, spacing=6)
@@ -43,3 +47,9 @@ def answer_cards(outcome: Outcome, answer: Answer | None, is_looking: bool) -> l
     ending = Label(outcome.ending or _("The program ran to its end."), "muted")
     mark = _MARKS.get(verdict.kind, "info")
     return [notice_card(mark, str(verdict.headline), *advice, *note, *figures, ending), *causes]
+
+
+def _with_one_quote(finding: Finding) -> Finding:
+    """The output stands beside the cards, so its long lines need not push the fix out of sight."""
+    quotes = [line for line in finding.evidence if isinstance(line, str) and len(line) > _LONG_LINE]
+    return replace(finding, evidence=tuple(line for line in finding.evidence if line not in quotes[:-1]))

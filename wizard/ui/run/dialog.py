@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from wizard.errors import InputError
 from wizard.i18n import _
+from wizard.plan.remedies import Remedy
 from wizard.run.runner import Outcome
 from wizard.run.starting import IPythonNeeded
 from wizard.ui.explain.advice import advice_items
+from wizard.ui.navigation import PageKey
 from wizard.ui.run.answer import answer_cards, notice_card
 from wizard.ui.run.console import Console
 from wizard.ui.run.plot import CardPlots
@@ -211,6 +213,13 @@ class RunDialog(Dialog):
         remedy = self._answer.remedy if self._answer else None
         if self._is_following_remedy and remedy and not self._session.scanning:
             self._is_following_remedy = False
-            self._session.take_route(remedy.route, remedy.choices, agreed=True, is_resumable=remedy.is_resumable)
-            self.go.emit("setup" if remedy.route.job and not remedy.route.steps else "steps")
+            self.go.emit(self._take_route(remedy))
             self.accept()
+
+    def _take_route(self, remedy: Remedy) -> PageKey:
+        """Give the remedy's first page. One with no work of its own is the live test, which finds the setting."""
+        route = remedy.route
+        if not (route.job or route.steps):
+            return "verify"
+        self._session.take_route(route, remedy.choices, agreed=True, is_resumable=remedy.is_resumable)
+        return "steps" if route.steps else "setup"

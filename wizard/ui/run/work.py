@@ -92,5 +92,4 @@ def explain_lack_of_ipython(host: Host, python: str, notebook: str) -> Answer:
 def _answer(trouble: Trouble, snapshot: Snapshot, program: str) -> Answer:
     findings = tuple(advise(trouble.findings, replace(situation_of(snapshot), program=program)))
     offer = fix_for(snapshot, findings[0], project_route) if findings else None
-    has_work = offer is not None and bool(offer.route.job or offer.route.steps)
-    return Answer(replace(trouble, findings=findings), offer if has_work else None)
+    return Answer(replace(trouble, findings=findings), offer)

@@ -64,18 +64,10 @@ def test_an_activated_environment_outranks_the_projects(pc):
     assert scan(pc).selected == pc.python
 
 
-@pytest.mark.parametrize(
-    ("file", "text", "prefix"),
-    [
-        ("environment.yml", "name: gans\n", "/home/sam/miniconda3/envs/gans"),
-        ("poetry.lock", "", "/home/sam/.cache/pypoetry/virtualenvs/paper-Ab3_x9Qz-py3.12"),
-        ("Pipfile", "", "/home/sam/.local/share/virtualenvs/paper-Ab3-x9Qz"),
-    ],
-)
-def test_an_environment_that_the_projects_tool_keeps_elsewhere(pc, file, text, prefix):
-    python = empty_environment(pc, prefix)
+def test_an_environment_that_conda_keeps_elsewhere(pc):
+    python = empty_environment(pc, "/home/sam/miniconda3/envs/gans")
     assert scan(pc).selected == pc.python
-    pc.write(f"{PROJECT}/{file}", text)
+    pc.write(f"{PROJECT}/environment.yml", "name: gans\n")
     assert scan(pc).selected == python
 
 

@@ -257,7 +257,7 @@ class Project:
     limits: tuple[ProjectLimit, ...] = ()
     pins: tuple[ProjectPin, ...] = ()
     tool: str = ""
-    """The tool whose lock file it has: uv-project, poetry or pipenv."""
+    """The tool whose lock file it has: uv-project, poetry, pipenv or pdm."""
     newest_then: str = ""
     """The newest TensorFlow release when its code was last changed. Empty where that is unknown."""
     lacking: tuple[str, ...] = ()
@@ -275,6 +275,8 @@ class Project:
     """Whether the chosen environment was made for another project."""
     needs_windows: bool = False
     """Whether a part of it, such as a webcam, would not work in WSL2."""
+    package: str = ""
+    """The name under which it lists TensorFlow, such as tensorflow-cpu."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ _CONDA = re.compile(r"(?:conda|forge|mamba)3?[\\/]", re.IGNORECASE)
 _WSL = ("/usr/lib/wsl/", "/mnt/c/", "microsoft-standard", "built without NUMA support")
 _TOOLS: dict[Tool, tuple[str, ...]] = {
     "poetry": ("pypoetry", "Unable to find installation candidates", "version solving failed"),
-    "pipenv": ("pipenv", "Locking Failed"),
+    "pipenv": ("pipenv", "Locking Failed", "/.local/share/virtualenvs/"),
     "uv-project": ("tool.uv.", "your project depends on", "@ registry+"),
     "uv": ("No solution found when resolving",),
     "conda": ("Solving environment", "Encountered problems while solving", "UnsatisfiableError"),

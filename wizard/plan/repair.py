@@ -23,8 +23,9 @@ from wizard.diagnose.library_state import Loading
 from wizard.diagnose.packages import installed_findings, needed_pins, with_keras_for_numpy_1
 from wizard.diagnose.plugins import DIRECTML
 from wizard.diagnose.rules import current_build
+from wizard.diagnose.situation import LOCK_TOOLS, situation_of
 from wizard.errors import InputError
-from wizard.i18n import _
+from wizard.i18n import N_, Text, _
 from wizard.installed_files import ADDED_LIBRARIES
 from wizard.plan import changes
 from wizard.plan.cautions import release_cautions, unproven_libraries
@@ -116,6 +117,7 @@ def _plan_repair(snapshot: Snapshot) -> Job:
     )
     if aim.is_replacement or aim.companions or aim.plugins or libraries.requirements or libraries.compiler:
         job = _with_packages(job, environment, aim, libraries)
+        job = replace(job, cautions=(*job.cautions, *_lock_file_cautions(snapshot)))
     planned = list(_package_changes(tensorflow, aim, libraries))
     if job.links:
         planned.append(changes.LinkNvrtc())
@@ -125,6 +127,15 @@ def _plan_repair(snapshot: Snapshot) -> Job:
     if environment.kind != "private":  # a private one needs its programs installed again, which set-up does
         planned += move_changes(environment)
     return described(job, [*planned, *file_changes(job, environment)])
+
+
+def _lock_file_cautions(snapshot: Snapshot) -> list[Text]:
+    tool = LOCK_TOOLS.get(situation_of(snapshot).tool)
+    words = N_(
+        "{tool} keeps this environment, and will take these packages back to what its lock file says. "
+        "For commands that last, run this in the project's folder: tf-gpu-wizard check"
+    )
+    return [Text(words, tool=tool)] if tool else []
 
 
 def _with_conda_libraries(job: Job, libraries: Libraries) -> Job:

@@ -75,6 +75,8 @@ def _in_notebooks(os: OsName, environment: Environment) -> Instruction:
     command = command_line(os, environment.python, "-m", "jupyterlab")
     if "jupyterlab" not in environment.packages:
         install = command_line(os, environment.python, "-m", "pip", "install", "jupyterlab")
+        if environment.kind == "venv" and "pip" not in environment.packages:  # uv puts none there
+            install = command_line(os, "uv", "pip", "install", "--python", environment.python, "jupyterlab")
         command = f"{install} && {command}"
     elif environment.kind == "private":
         words = N_("For notebooks, open TensorFlow JupyterLab from the same menu. A first notebook waits there.")

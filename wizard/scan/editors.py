@@ -9,6 +9,7 @@ from wizard.scan.disk import Disk
 from wizard.scan.environments import identity, read_environment
 from wizard.scan.interpreters import interpreter_in
 from wizard.snapshot import EditorSetting, Environment
+from wizard.versions import parse
 
 # These files allow comments and trailing commas, and only one value is wanted of each.
 _INTERPRETER = re.compile(r'"python\.(?:defaultInterpreterPath|pythonPath)"\s*:\s*("(?:[^"\\\n]|\\.)*")')
@@ -34,6 +35,8 @@ def _kernels(disk: Disk, chosen: Environment, folders: Sequence[str]) -> Iterato
     own = disk.join(chosen.prefix, "share", "jupyter")
     for data in (_jupyter_data(disk), own):
         for folder in disk.folders(disk.join(data, "kernels"), "*"):
+            if data != own and _has_own_kernel(disk, chosen, disk.path.basename(folder)):
+                continue
             with contextlib.suppress(ValueError, LookupError, TypeError, AttributeError):  # Jupyter skips it too
                 path = disk.join(folder, "kernel.json")
                 kernel = json.loads(disk.text(path))
@@ -44,6 +47,13 @@ def _kernels(disk: Disk, chosen: Environment, folders: Sequence[str]) -> Iterato
                 is_meant = name == "python3" or _FOR_TENSORFLOW.search(f"{name} {kernel.get('display_name')}")
                 if kernel.get("language", "python") == "python" and (is_used or (is_meant and not setting.tensorflow)):
                     yield setting
+
+
+def _has_own_kernel(disk: Disk, chosen: Environment, name: str) -> bool:
+    """Whether this is a virtual environment with a kernel of that name, which jupyter_core 5 puts first."""
+    path = disk.join(chosen.prefix, "share", "jupyter", "kernels", name, "kernel.json")
+    is_recent = parse(chosen.all_packages.get("jupyter-core")) >= (5,)
+    return chosen.kind in ("venv", "private") and is_recent and disk.host.is_file(path)
 
 
 def _jupyter_data(disk: Disk) -> str:

@@ -8,6 +8,7 @@ from wizard.host.journal_file import known_places
 from wizard.i18n import _
 from wizard.scan.disk import Disk
 from wizard.scan.project_folder import project_prefixes
+from wizard.scan.project_tools import PIPENV_HOMES, POETRY_HOMES
 
 STORE_PACKAGE = "PythonSoftwareFoundation.Python."
 _REGISTRY_ROOTS = (r"HKCU\Software\Python", r"HKLM\Software\Python", r"HKLM\Software\WOW6432Node\Python")
@@ -25,16 +26,7 @@ _PROJECT_HOMES = (
     "work",
     "workspace",
 )
-_VENV_HOMES = (
-    ".virtualenvs",
-    "Envs",
-    "envs",
-    "venvs",
-    ".venvs",
-    ".local/share/virtualenvs",
-    ".cache/pypoetry/virtualenvs",
-    "AppData/Local/pypoetry/Cache/virtualenvs",
-)
+_VENV_HOMES = ("Envs", "envs", "venvs", ".venvs", *PIPENV_HOMES, *POETRY_HOMES)
 _VENV_NAMES = (".venv", "venv", "env")
 _LINUX_NAME = re.compile(r"python([23](\.[0-9]+)?)?")
 _MOST_FOLDERS_TRIED = 2000

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from wizard.host.journal_file import known_places
 from wizard.installed_files import MARKER, Marker
 from wizard.scan.disk import Disk
+from wizard.scan.project_tools import prefixes_kept_elsewhere
 
 _PROJECT_SIGN = re.compile(
     r"\.git|requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|environment\.ya?ml|Pipfile|pixi\.toml", re.IGNORECASE
@@ -30,23 +31,21 @@ def project_prefixes(disk: Disk, start: str) -> list[str]:
     """The environments of the nearest file or folder, from `start` upwards, that has any. The wizard's come first."""
     made_for = _made_for_projects(disk)
     for place in _folders_upwards(disk, start):
-        if prefixes := [*made_for.get(disk.key(place), ()), *_prefixes_in(disk, place)]:
+        made_by_wizard = made_for.get(disk.key(place), ())
+        if prefixes := [*made_by_wizard, *_prefixes_in(disk, place), *prefixes_kept_elsewhere(disk, place)]:
             return prefixes
     return []
 
 
 def is_named_for(disk: Disk, prefix: str, project: str) -> bool:
-    """Whether an environment elsewhere belongs to the project: conda's by its YAML, Poetry's and Pipenv's by name."""
+    """Whether an environment elsewhere belongs to the project: conda's by its YAML, or Poetry's or Pipenv's."""
     name = disk.path.basename(prefix)
     home = disk.path.basename(disk.path.dirname(prefix)).lstrip(".")
     entries = disk.entries(project)
     if home == "envs":
         lists = (disk.text(project, each) for each in ("environment.yml", "environment.yaml") if each in entries)
         return any(name in _CONDA_NAME.findall(text) for text in lists)
-    if home == "virtualenvs" and ("poetry.lock" in entries or "Pipfile" in entries):
-        folder = re.escape(disk.path.basename(project))
-        return re.fullmatch(rf"{folder}-[\w-]{{8}}(-py[0-9.]+)?", name, re.IGNORECASE) is not None
-    return False
+    return home == "virtualenvs" and prefix in prefixes_kept_elsewhere(disk, project)
 
 
 def _folders_upwards(disk: Disk, start: str) -> Iterator[str]:

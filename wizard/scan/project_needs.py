@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from wizard.bundled import PACKAGE_FOLDER
+from wizard.catalog.builds import TENSORFLOW_PACKAGES
 from wizard.errors import InputError
 from wizard.scan.disk import Disk
+from wizard.scan.project_tools import lock_tool
 from wizard.snapshot import CythonSource, Environment, Project, ProjectLimit, ProjectPin
 from wizard.versions import Version, show
 
 if TYPE_CHECKING:
     from wizard.project.model import Evidence, Needs
-
-_TOOL_BY_FILE = {"uv.lock": "uv-project", "poetry.lock": "poetry", "Pipfile": "pipenv"}
 
 
 def probe_project(disk: Disk, folder: str | None, environment: Environment | None = None) -> Project | None:
@@ -51,7 +51,7 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
         versions=tuple(each.tensorflow for each in needs.options_on(disk.host.os)) if binding else (),
         limits=tuple(limits),
         pins=tuple(pins),
-        tool=next((tool for name, tool in _TOOL_BY_FILE.items() if name in disk.entries(folder)), ""),
+        tool=lock_tool(disk, folder, environment.prefix if environment else None),
         newest_then=needs.newest_then,
         lacking=_lacking(disk, needs, environment) if environment else (),
         python_2=needs.python_2.file if needs.python_2 and "/" not in needs.python_2.file else "",
@@ -61,6 +61,7 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
         code_needs=tuple(ProjectPin(each.name, each.specifier, each.place.file) for each in inferred),
         is_stranger=_is_stranger(disk, folder, environment),
         needs_windows=needs.needs_windows,
+        package=next((each.name for each in needs.tensorflow_packages if each.name in TENSORFLOW_PACKAGES), ""),
     )
 
 

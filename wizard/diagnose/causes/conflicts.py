@@ -101,6 +101,13 @@ COMPANION_OUTGREW_PACKAGE = Cause(
     _TOGETHER,
     cure=(cures.install("{held}", "{loosened}"),),
 )
+LATER_VERSIONS_MOVED_ON = Cause(
+    "package-conflict",
+    "error",
+    N_("From version {version} on, {other} needs {wanted}, but {held} was asked for too."),
+    N_("Ask for an earlier {other} as well, and then run the command that failed again."),
+    cure=(cures.install("{held}", "{other}<{version}"),),
+)
 PROJECT_ALLOWS_OTHER_PYTHONS = Cause(
     "python-unsupported",
     "error",

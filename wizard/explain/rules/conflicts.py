@@ -7,6 +7,7 @@ from wizard.catalog.builds import TENSORFLOW_PACKAGES
 from wizard.diagnose import cures
 from wizard.diagnose.causes import conflicts, neighbours
 from wizard.diagnose.findings import Finding
+from wizard.explain.rules import python_range
 from wizard.explain.rules.installing import is_for_project
 from wizard.explain.rules.project_first import if_from_list
 from wizard.explain.rules.rule import LogRule, RuleInput
@@ -27,15 +28,13 @@ _OF_A_PACKAGE = re.compile(
 _OF_THE_USER = re.compile(
     rf"(?:the user requested (?P<constraint>\(constraint\) )?|you require |(?<![\d)*]) depends on (?:both )?){_NEEDED}"
 )
-_PYTHON_RANGE = re.compile(rf"(?P<who>{_NAME}) requires python (?P<limits>{_LIMITS})")
-_PROJECTS_LOWEST_PYTHON = re.compile(r"current project's (?:supported )?Python (?:range|requirement) \(>=([\d.]+)")
-_LOWEST = re.compile(r">=([\d.]+)")
 _PARSED_REQUIREMENT = re.compile(rf"(?:parse\(['\"]|isinstalledbut|the'){_NEEDED}")
 _PIN = re.compile(rf"({_NAME})==({_VERSION})")
 _LATER_RELEASE = re.compile(r"(?:you have tensorboard |Successfully installed .*\btensorflow-)(2\.\d+)\.")
 """TensorBoard's version follows TensorFlow's."""
 _LAST_IN_TWO_HALVES = (2, 18)
 _HEADLINE_REACH = 500
+_OF_UV_PROJECT = "your project depends on"
 _COMPANIONS = ("tensorflow-", "tensorboard", "tf-", "tf2onnx")
 _DECORATION = re.compile(r"[\s`│├└╰─▶×]+")
 _QUOTING = re.compile(r"^>+ |\\(?=_)", re.MULTILINE)
@@ -100,14 +99,25 @@ def _limits(found: re.Match[str]) -> str:
 
 def _conflict(seen: RuleInput) -> Finding | None:
     readings = map(demands_in, _readings(seen.text_around(_REACH)))
-    readers = (_against_constraint, _two_tensorflows, _against_tensorflow, _for_another_tensorflow, _against_companion)
+    readers = (
+        _against_constraint,
+        _two_tensorflows,
+        _against_tensorflow,
+        _for_another_tensorflow,
+        _against_companion,
+        _against_users_limit,
+    )
     return next(filter(None, (read(demands) for demands in readings for read in readers)), None)
 
 
 def _conflict_that_stopped(seen: RuleInput) -> Finding | None:
     """Nothing was installed, so a command for two packages would leave the rest of a project's list undone."""
     finding = _conflict(seen)
-    return if_from_list(finding, seen) if finding else None
+    if finding is None:
+        return None
+    # This fix is one more argument for uv add, which then rewrites that line of the project.
+    is_enough = finding.cause is conflicts.LATER_VERSIONS_MOVED_ON and _OF_UV_PROJECT in seen.text_around(_REACH)
+    return finding if is_enough else if_from_list(finding, seen)
 
 
 def _conflict_left_behind(seen: RuleInput) -> Finding | None:
@@ -220,6 +230,20 @@ def _against_companion(demands: list[Demand]) -> Finding | None:
     )
 
 
+def _against_users_limit(demands: list[Demand]) -> Finding | None:
+    """The user holds NumPy or the like back, as TensorFlow needs, and a package's later versions have moved on."""
+    limits = (each for each in demands if not each.who and each.limits.startswith("<"))
+    for held in (each for each in limits if each.package in _HELD_BY_THE_WIZARD):
+        others = (each for each in demands if each.package == held.package and each.who not in ("", *_TENSORFLOWS))
+        rivals = [each for each in others if ">" in each.limits and not _can_both_be_met(each, held)]
+        if rivals:
+            first = min((each for each in rivals if each.who == rivals[0].who), key=lambda each: parse(each.version))
+            return conflicts.LATER_VERSIONS_MOVED_ON(
+                other=first.who, version=first.version, wanted=first.requirement, held=held.requirement
+            )
+    return None
+
+
 def _old_half_left(seen: RuleInput) -> Finding | None:
     """Up to 2.18, TensorFlow for Windows lay in tensorflow-intel. An update to a later one does not remove that."""
     found = _LATER_RELEASE.search(seen.text_around(_REACH))
@@ -248,19 +272,6 @@ def _pins_clash(seen: RuleInput) -> Finding | None:
     return conflicts.PINS_CLASH(held=f"{tensorflow}=={pins[tensorflow]}", other=others[0], loosened=others[0])
 
 
-def _python_range(seen: RuleInput) -> Finding | None:
-    """Poetry wants every package to suit every Python that the project allows."""
-    found = _PYTHON_RANGE.search(_DECORATION.sub(" ", seen.text_around(0).lower()))
-    if found is None:
-        return None
-    needed = _limits(found)
-    own = _PROJECTS_LOWEST_PYTHON.search(seen.text_before(_REACH))
-    lowest = _LOWEST.match(needed)
-    if own and lowest and parse(own[1]) > parse(lowest[1]):  # TensorFlow itself may need the project's own
-        needed = needed.replace(lowest[1], own[1], 1)
-    return conflicts.PROJECT_ALLOWS_OTHER_PYTHONS(name=found["who"], needed=needed)
-
-
 _GAVE_UP = (
     "The conflict is caused by",
     "No solution found when resolving",
@@ -268,7 +279,7 @@ _GAVE_UP = (
     "but none of the providers can be installed",
 )
 RULES = (
-    LogRule(_python_range, "- tensorflow…requires Python…so it will not be {satisfied|installable} for Python"),
+    python_range.RULE,
     LogRule(_conflict_that_stopped, *_GAVE_UP, follows={"python-unsupported", "tf-cpu-only", "wheel-missing"}),
     LogRule(
         _refused_at_start,

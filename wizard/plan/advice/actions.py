@@ -56,7 +56,7 @@ def _way(action: Action, situation: Situation) -> Way:
         case "companion", (name,) if (situation.release or situation.python) and (last := _outlived(name, situation)):
             return _last_release_with(name, last, situation)
         case "add", names if installers.keeps_lock_file(situation):
-            return _installed(names, situation)
+            return _added_to_project(names, situation)
         case "add", names if is_addition_refused(situation, names):
             return Way(task=Task("project", project=project_folder(situation)), words=_FOR_THE_PROGRAM)
         case "add", names:
@@ -96,6 +96,14 @@ def _installed(requirements: tuple[str, ...], situation: Situation) -> Way:
     if task and _would_bring_second_tensorflow(requirements, situation):
         return Way((task_command(task, situation),), task, installs=requirements)
     return Way(tuple(installers.install(situation, requirements)), task, installs=requirements)
+
+
+def _added_to_project(names: Sequence[str], situation: Situation) -> Way:
+    """The way for a tool with a lock file, which would take a companion's newest version whatever the TensorFlow."""
+    release = situation.release
+    requirements = tuple((companion_for(name, release) if release else None) or name for name in names)
+    words = Text(N_("Add this to your project: {requirements}."), requirements=", ".join(requirements))
+    return _installed(requirements, situation)._replace(words=words)
 
 
 def _would_bring_second_tensorflow(requirements: Sequence[str], situation: Situation) -> bool:

@@ -142,7 +142,7 @@ def _with_the_extra(build: Build, findings: Sequence[Finding], situation: Situat
     commands += installers.install(situation, [*requirements, *_neighbours(findings, situation)])
     commands += libraries.after_the_extra(build, situation)
     words = Text(N_("Install the NVIDIA libraries that TensorFlow {tensorflow} asks for."), tensorflow=build.name)
-    return Way(tuple(commands), repair_task(situation), words, tuple(requirements))
+    return Way(tuple(commands), _lasting_repair(situation), words, tuple(requirements))
 
 
 def _packages_way(findings: Sequence[Finding], situation: Situation) -> Way:
@@ -205,8 +205,13 @@ def _asked_by_others(findings: Sequence[Finding], situation: Situation) -> list[
 def _repair_of_packages(findings: Sequence[Finding], situation: Situation) -> Task | None:
     """The task that makes this change. A repair knows TensorFlow's own limits, and not a program's."""
     if not _asked_by_others(findings, situation):
-        return repair_task(situation)
+        return _lasting_repair(situation)
     return None if _actions(findings, "reinstall") else addition_task(situation, _companions(findings, situation))
+
+
+def _lasting_repair(situation: Situation) -> Task | None:
+    """The repair, unless the tool that keeps the project's lock file would take its packages back."""
+    return None if installers.keeps_lock_file(situation) else repair_task(situation)
 
 
 def _reinstall(situation: Situation, others: list[str]) -> list[str]:

@@ -3,16 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from wizard.diagnose.situation import Situation
+from wizard.diagnose.situation import LOCK_TOOLS, Situation
 from wizard.plan.advice.shells import line, shell_in
 from wizard.versions import parse
-
-_PROJECT_TOOLS = {
-    "uv-project": ("uv", "add"),
-    "poetry": ("poetry", "add"),
-    "pipenv": ("pipenv", "install"),
-}
-"""These keep a lock file, and would take back what pip did behind their backs."""
 
 
 def name_of(requirement: str) -> str:
@@ -21,16 +14,23 @@ def name_of(requirement: str) -> str:
 
 
 def keeps_lock_file(situation: Situation) -> bool:
-    return situation.tool in _PROJECT_TOOLS
+    return situation.tool in LOCK_TOOLS
 
 
 def install(situation: Situation, requirements: Sequence[str]) -> list[str]:
     """Install packages, or change them to versions that meet the requirements."""
-    if situation.tool in _PROJECT_TOOLS:
-        return [line(shell_in(situation), *_PROJECT_TOOLS[situation.tool], *requirements)]
+    if keeps_lock_file(situation):
+        verb = "install" if situation.tool == "pipenv" else "add"
+        return [line(shell_in(situation), LOCK_TOOLS[situation.tool], verb, *requirements)]
     if _conda_owns(situation, requirements):
         return [conda(situation, "install", *requirements)]
     return pip(situation, "install", *requirements)
+
+
+def unlist(situation: Situation, name: str) -> list[str]:
+    """Take a package out of the project's lock file, whose tool would otherwise install it again."""
+    verb = "uninstall" if situation.tool == "pipenv" else "remove"
+    return [line(shell_in(situation), LOCK_TOOLS[situation.tool], verb, name)] if keeps_lock_file(situation) else []
 
 
 def uninstall(situation: Situation, names: Sequence[str]) -> list[str]:

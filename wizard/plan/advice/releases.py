@@ -219,13 +219,18 @@ def _fits_here(choice: Choice, situation: Situation) -> bool:
 def _installed_here(choice: Choice, situation: Situation) -> Way:
     build = choice.build
     version = _version(build, situation)
-    package = build.package if choice.gpu else "tensorflow"
+    listed = situation.project.package if situation.project else ""
+    for_processor = listed if listed == "tensorflow-cpu" else "tensorflow"
+    package = build.package if choice.gpu else for_processor
     with_libraries = choice.gpu and libraries.extra_is_enough(build, situation)
     requirements = [f"{package}{'[and-cuda]' if with_libraries else ''}=={version}"]
     requirements += needed_pins(build.release).values()
     if with_libraries:
         requirements += libraries.beside_the_extra(build, situation)
-    commands = [*remove_tensorflow(situation), *installers.install(situation, requirements)]
+    commands = remove_tensorflow(situation)
+    if listed not in ("", package):
+        commands += installers.unlist(situation, listed)
+    commands += installers.install(situation, requirements)
     words = N_("Install TensorFlow {tensorflow} in this Python.")
     if with_libraries:
         commands += libraries.after_the_extra(build, situation)

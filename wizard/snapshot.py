@@ -63,6 +63,8 @@ class System:
     """
     smart_app_control: bool | None = None
     """Whether Windows 11's Smart App Control is on. While it is only evaluating, it blocks nothing."""
+    wsl_1: str | None = None
+    """The distribution's name, where this is WSL version 1."""
 
 
 @dataclass(frozen=True)
@@ -214,6 +216,8 @@ class Environment:
     cudnn_wheels: tuple[str, ...] = ()
     """NVIDIA's cuDNN packages in the order of installing. They share one folder, so the last one's files are there."""
     condition: Condition = field(default_factory=Condition)
+    refuses_pip: bool = False
+    """Whether it is marked as externally managed, so that pip will not install into it."""
 
 
 @dataclass(frozen=True)

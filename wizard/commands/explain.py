@@ -24,7 +24,8 @@ from wizard.plan.advice import advise
 def run(options: Namespace, _host: Host) -> int:
     """Print the explanation, and give the exit status."""
     explanation = explain(_read(options.file))
-    findings = advise(explanation.findings, situation_in_log(explanation, shell_of(_host)))
+    situation = situation_in_log(explanation, shell_of(_host), is_read_in_wsl=_host.os == "wsl")
+    findings = advise(explanation.findings, situation)
     explanation = replace(explanation, findings=tuple(findings))
     marked = [row for row in rows_of(explanation) if row.role]
     if options.json:

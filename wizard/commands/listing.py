@@ -31,7 +31,7 @@ def run(options: Namespace, host: Host) -> int:
         described = [_with_advice(host, snapshot, each).to_json() for each in environments]
         print_json(findings, {"environments": described, "store": asdict(store)})
     else:
-        print_lines(_lines(environments, store))
+        print_lines(_lines(environments, store, snapshot.distribution))
         print_lines(finding_lines(findings))
     return 1 if findings else 0
 
@@ -43,7 +43,7 @@ def _with_advice(host: Host, snapshot: Snapshot, listed: Listed) -> Listed:
     return replace(listed, findings=tuple(advise(listed.findings, situation)))
 
 
-def _lines(environments: Sequence[Listed], store: StoreSummary) -> Iterator[str]:
+def _lines(environments: Sequence[Listed], store: StoreSummary, distribution: str | None) -> Iterator[str]:
     if not environments:
         yield _("No Python was found. To get one with TensorFlow, run: tf-gpu-wizard setup")
     own = [each for each in environments if each.is_wizards]
@@ -51,7 +51,8 @@ def _lines(environments: Sequence[Listed], store: StoreSummary) -> Iterator[str]
     yield from _table(_("Made by the wizard:"), own)
     yield from _table(_("Other Pythons:") if own else _("Pythons on this PC:"), others)
     if any(each.verdict in ("error", "warning") for each in environments):
-        yield _("To see what is wrong with one, run: tf-gpu-wizard check --python PATH")
+        inside = f" --distribution {distribution}" if distribution else ""
+        yield _("To see what is wrong with one, run: tf-gpu-wizard check --python PATH") + inside
     if any(each.verdict == "unchecked" for each in environments):
         yield _("To check those in WSL2, run: tf-gpu-wizard list --distribution NAME")
     if store.packages:

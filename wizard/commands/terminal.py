@@ -65,6 +65,9 @@ def check_lines(snapshot: Snapshot, findings: Sequence[Finding]) -> Iterator[str
         status = painted(_(STATUS_WORDS[each.status]), _STATUS_STYLES.get(each.status, "faint"))
         rows.append((_(LAYER_NAMES[each.layer]), str(each.found), str(each.needed), status))
     yield from table_lines(rows)
+    if snapshot.distribution:
+        yield ""
+        yield _("This is {name} in WSL. Choose another with --distribution.").format(name=snapshot.distribution)
     if snapshot.environment:
         yield ""
         yield _("Python: {path}").format(path=snapshot.environment.python)

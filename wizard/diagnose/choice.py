@@ -165,7 +165,9 @@ def gpu_recipes(snapshot: Snapshot, every: bool = False) -> list[Recipe]:
         return []
 
     def drawbacks(recipe: Recipe) -> tuple[tuple[int, bool], bool]:
-        return _risks(recipe, snapshot), needs_newer_driver(recipe.build(snapshot.os), snapshot)
+        # From Windows, the route to WSL2 has promised its release, and has the driver among its steps.
+        counts_driver = snapshot.distribution is None
+        return _risks(recipe, snapshot), counts_driver and needs_newer_driver(recipe.build(snapshot.os), snapshot)
 
     offered = [recipe for recipe in installable_recipes(snapshot) if every or recipe.is_default]
     fitting = [recipe for recipe in offered if _can_use_card(recipe, snapshot)]

@@ -12,7 +12,7 @@ from wizard.diagnose.findings import Finding
 from wizard.diagnose.memory import memory_snippets, process_lines
 from wizard.diagnose.visible_devices import leaves_no_card
 from wizard.i18n import N_, Text
-from wizard.snapshot import Card, Environment, HiddenDriver, OsName, Snapshot
+from wizard.snapshot import Card, Driver, Environment, HiddenDriver, OsName, Snapshot
 from wizard.versions import Version, below, parse, show
 
 _DISABLED = 22  # Device Manager's problem code
@@ -68,9 +68,12 @@ def driver_findings(snapshot: Snapshot, build: Build | None, cuda: Version) -> I
     if card and card.problem == _DISABLED:
         yield hardware.CARD_DISABLED(card=card.name)
         return
+    if snapshot.system.wsl_1:
+        yield hardware.ON_WSL_1(name=snapshot.system.wsl_1)
+        return
     if driver.linux_driver:
         stray = hardware.LINUX_DRIVER_IN_WSL(driver.linux_driver, *evidence)
-        if driver.hidden or driver.state not in ("ok", "unknown"):
+        if _linux_driver_is_in_the_way(driver):
             yield replace(stray, severity="error")
             return
         yield stray
@@ -94,6 +97,13 @@ def driver_findings(snapshot: Snapshot, build: Build | None, cuda: Version) -> I
         yield from driver_version_findings(snapshot.os, driver.version, cuda)
     elif driver.state == "ok":
         yield system.COULD_NOT_CHECK(what=Text(N_("the driver's version")))
+
+
+def _linux_driver_is_in_the_way(driver: Driver) -> bool:
+    """Whether WSL's driver fails, with no other file seen to hide it. The stubs of CUDA can, from LD_LIBRARY_PATH."""
+    if driver.hidden:
+        return posixpath.basename(posixpath.dirname(driver.hidden.hidden_by)) != "stubs"
+    return driver.state not in ("ok", "unknown")
 
 
 def _hidden_driver(hidden: HiddenDriver) -> Finding:

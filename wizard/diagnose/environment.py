@@ -1,9 +1,11 @@
 """The chosen Python, and the PC that it runs on."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wizard.catalog.builds import GPU_PACKAGE_STUB, TENSORFLOW_PACKAGES, Build, nearest_build, vc_runtime_files
 from wizard.catalog.downloads import size_of
+from wizard.diagnose import cures
 from wizard.diagnose.causes import python, system
 from wizard.diagnose.findings import Finding
 from wizard.diagnose.library_versions import not_found
@@ -32,6 +34,11 @@ def unsupported_python(build: Build, found: Version) -> Finding:
     return python.PYTHON_UNSUPPORTED(
         tensorflow=build.name, needed=build.python_range, found=show(found[:2]), python=show(build.python_max)
     )
+
+
+def unsupported_for_any(suitable: Build, found: Version) -> Finding:
+    """The same where nobody has asked for that build, so that the fix is free to choose the best."""
+    return replace(unsupported_python(suitable, found), cure=(cures.new_environment(),))
 
 
 def environment_findings(snapshot: Snapshot, suitable: Build, wants_gpu: bool) -> Iterator[Finding]:
@@ -132,7 +139,7 @@ def _without_tensorflow(
     ]
     version = parse(environment.version)
     if wants_gpu and not elsewhere and version and not suitable.supports_python(version):
-        yield unsupported_python(suitable, version)
+        yield unsupported_for_any(suitable, version)
     if elsewhere:
         cause = python.INSTALLED_ELSEWHERE
     elif _may_have_missed_a_python(snapshot):

@@ -12,7 +12,7 @@ from wizard.diagnose.causes import hardware, libraries, python, system
 from wizard.diagnose.causes.computing import Installation, computing_findings
 from wizard.diagnose.choice import choose_release
 from wizard.diagnose.driver import driver_version_findings, missing_driver
-from wizard.diagnose.environment import unsupported_python
+from wizard.diagnose.environment import unsupported_for_any, unsupported_python
 from wizard.diagnose.findings import Finding, has_error, root_cause_first
 from wizard.diagnose.packages import is_past_windows_cut_off, package_findings, release_findings
 from wizard.diagnose.situation import Shell, Situation
@@ -95,7 +95,7 @@ def _software(stack: Quoted, build: Build | None, suitable: Build) -> Iterator[F
     if stack.python == ABSENT:
         yield python.PYTHON_MISSING(python=show((build or suitable).python_max))
     elif wanted and interpreter and not wanted.supports_python(interpreter):
-        yield unsupported_python(wanted, interpreter)
+        yield (unsupported_python if wanted is build else unsupported_for_any)(wanted, interpreter)
     if stack.tensorflow == ABSENT:
         yield python.NOT_INSTALLED(suitable=suitable.name)
     elif release:

@@ -40,6 +40,8 @@ class Situation:
     """The script or notebook that the wizard has run."""
     latest: Version = ()
     """The last release that TensorFlow can be, where a log shows this and not its version."""
+    python_command: str = "python"
+    """What starts the user's Python in their terminal, where there is no scan."""
 
     @property
     def environment(self) -> Environment | None:

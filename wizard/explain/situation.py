@@ -11,6 +11,8 @@ _CUDA = re.compile(r"(?:/usr/local/cuda-|CUDA[\\/]v)([0-9]{1,2}\.[0-9])\s+(?:/us
 """The folder of the CUDA that TensorFlow was built with, in XLA's list of where it has searched."""
 _CONDA = re.compile(r"(?:conda|forge|mamba)3?[\\/]", re.IGNORECASE)
 _WSL = ("/usr/lib/wsl/", "/mnt/c/", "microsoft-standard", "built without NUMA support")
+_PYTHON_3_TYPED = re.compile(r"\$ python3 ")
+"""Ubuntu has no command named python until an environment is activated."""
 _TOOLS: dict[Tool, tuple[str, ...]] = {
     "poetry": ("pypoetry", "Unable to find installation candidates", "version solving failed"),
     "pipenv": ("pipenv", "Locking Failed", "/.local/share/virtualenvs/"),
@@ -21,14 +23,15 @@ _TOOLS: dict[Tool, tuple[str, ...]] = {
 """Words that only this tool prints, or that are in the paths of its environments."""
 
 
-def situation_in_log(explanation: Explanation, shell: Shell | None = None) -> Situation:
-    """The situation that a log shows. `shell` is the reader's, and is used unless the log is from another system."""
+def situation_in_log(explanation: Explanation, shell: Shell | None = None, is_read_in_wsl: bool = False) -> Situation:
+    """The situation that a log shows. The reader's shell and WSL count unless the log is from another system."""
     facts = explanation.facts
     text = explanation.text[-MOST_SEARCHED:]
     tool: Tool = next((tool for tool, signs in _TOOLS.items() if any(sign in text for sign in signs)), "pip")
     cuda = _CUDA.search(text)
+    is_wsl = facts.os != "windows" and (is_read_in_wsl or any(sign in text for sign in _WSL))
     return Situation(
-        os="wsl" if facts.os != "windows" and any(sign in text for sign in _WSL) else facts.os,
+        os="wsl" if is_wsl else facts.os,
         tensorflow=show(facts.tensorflow),
         python=facts.python,
         capability=facts.capability,
@@ -38,4 +41,5 @@ def situation_in_log(explanation: Explanation, shell: Shell | None = None) -> Si
         in_conda=tool == "conda" or _CONDA.search(text) is not None,
         shell=shell,
         latest=facts.latest,
+        python_command="python3" if _PYTHON_3_TYPED.search(text) else "python",
     )

@@ -39,7 +39,9 @@ def shortcuts_for(snapshot: Snapshot, prefix: str, extras: bool, marker: Marker 
 def notebook_folder(snapshot: Snapshot, prefix: str, marker: Marker) -> str:
     """Give the folder of an environment's notebooks: in Documents, wherever that is now, or else inside it."""
     if marker.notebooks and snapshot.system.documents:
-        return join(snapshot.os, snapshot.system.documents, *marker.notebooks.split("/"))
+        is_forecast_for_wsl = snapshot.os == "wsl" and not snapshot.system.documents.startswith("/")
+        os = "windows" if is_forecast_for_wsl else snapshot.os
+        return join(os, snapshot.system.documents, *marker.notebooks.split("/"))
     return join(snapshot.os, prefix, NOTEBOOKS)
 
 

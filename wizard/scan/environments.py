@@ -10,7 +10,7 @@ from wizard.scan.interpreters import STORE_PACKAGE
 from wizard.scan.packages import conda_packages, cudnn_wheels, installed_packages, read_tensorflow, relevant_versions
 from wizard.scan.project_folder import is_named_for, project_folder, project_prefixes
 from wizard.snapshot import Environment, EnvironmentKind
-from wizard.versions import parse
+from wizard.versions import parse, show
 
 
 def prefix_of(disk: Disk, python: str) -> str:
@@ -70,7 +70,14 @@ def read_environment(disk: Disk, python: str) -> Environment | None:
         marker=Marker.read(disk.text(prefix, MARKER)) if kind == "private" else None,
         cudnn_wheels=cudnn_wheels(disk, packages),
         condition=read_condition(disk, prefix, home, packages, tensorflow),
+        refuses_pip=not config and _is_externally_managed(disk, prefix, version),
     )
+
+
+def _is_externally_managed(disk: Disk, prefix: str, version: str | None) -> bool:
+    """Whether it has PEP 668's marker, as the system's own Python has from Ubuntu 23.04 and Debian 12 on."""
+    library = "Lib" if disk.windows else f"lib/python{show(parse(version)[:2])}"
+    return disk.host.is_file(disk.join(prefix, library, "EXTERNALLY-MANAGED"))
 
 
 def most_likely(disk: Disk, environments: Sequence[Environment]) -> Environment | None:

@@ -75,8 +75,13 @@ def chosen_interpreter(disk: Disk, choice: str) -> str:
     if disk.host.is_file(path) or _is_broken_link(disk, path):
         if not disk.path.basename(path).lower().startswith(("python", "pypy")):
             raise InputError(_("{path} is not a Python interpreter.").format(path=path))
+        if not disk.windows and path.lower().endswith(".exe"):
+            words = _("{path} is a Python for Windows. To work with it, start the wizard in Windows itself.")
+            raise InputError(words.format(path=path))
         return _behind_alias(disk, path)
     found = _interpreter_near(disk, path) or _command_on_path(disk, choice) or _environment_named(disk, choice)
+    if not found and choice == "python" and not disk.windows:  # as on Ubuntu, outside any environment
+        found = _command_on_path(disk, "python3")
     if not found:
         raise InputError(_("There is no Python at {path}.").format(path=path))
     return _behind_alias(disk, found)

@@ -45,7 +45,16 @@ def probe_system(disk: Disk) -> System:
         variables={name: disk.environ[name] for name in _VARIABLES if name in disk.environ},
         documents=disk.host.documents(),
     )
-    return _with_windows_facts(disk, system) if disk.windows else replace(system, name=_linux_release(disk))
+    if disk.windows:
+        return _with_windows_facts(disk, system)
+    return replace(system, name=_linux_release(disk), wsl_1=_name_on_wsl_1(disk))
+
+
+def _name_on_wsl_1(disk: Disk) -> str | None:
+    """WSL 1 has no Linux kernel, and reports one such as 4.4.0-19041-Microsoft."""
+    if disk.host.os != "wsl" or not disk.text("/proc/sys/kernel/osrelease", limit=256).strip().endswith("-Microsoft"):
+        return None
+    return disk.host.distribution or disk.environ.get("WSL_DISTRO_NAME", "Ubuntu")
 
 
 def _with_windows_facts(disk: Disk, system: System) -> System:

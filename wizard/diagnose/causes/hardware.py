@@ -278,6 +278,12 @@ DRIVER_MISSING_WSL = Cause(
     N_("Install the NVIDIA driver in Windows, never inside WSL. The distribution must be WSL version 2."),
     cure=_DRIVER,
 )
+ON_WSL_1 = Cause(
+    "driver-missing",
+    "error",
+    N_("{name} runs on WSL 1, which cannot reach a card."),
+    N_("Back up your files in it. Then run this in a terminal of Windows itself: wsl --set-version {name} 2"),
+)
 LINUX_DRIVER_IN_WSL = Cause(
     "wsl-linux-driver",
     "warning",

@@ -22,6 +22,9 @@ from wizard.versions import Version, parse, show
 
 _VISIBLE = "CUDA_VISIBLE_DEVICES"
 _ONLY_UBUNTU = Text(N_("That is for Ubuntu itself. Never type it in WSL2 or a container: they use the PC's driver."))
+_ONLY_IN_WINDOWS = Text(
+    N_("Install it in Windows, never inside WSL. To see the driver that you have, run: /usr/lib/wsl/lib/nvidia-smi")
+)
 _NUMBERED_LIKE_TENSORFLOW = ("tensorflow-estimator", "tensorflow-text", "tensorboard", "tf-keras")
 _MAY_UPDATE_TENSORFLOW = Text(
     N_('The newest tf-keras updates TensorFlow too. To keep yours, name its release: "tf-keras==2.18.*" for 2.18.')
@@ -175,8 +178,8 @@ def _rename(path: str, new_name: str, situation: Situation) -> str:
 
 def _driver(situation: Situation) -> Way:
     """Install the driver on Ubuntu; elsewhere, open NVIDIA's page for it."""
-    if situation.os == "wsl":  # the driver belongs in Windows
-        return Way((f"explorer.exe {DRIVER_PAGE}",))
+    if situation.os == "wsl":
+        return Way((f"explorer.exe {DRIVER_PAGE}",), cautions=() if situation.scan else (_ONLY_IN_WINDOWS,))
     if shell_in(situation) != "bash":
         return Way((f"start {DRIVER_PAGE}",))
     if situation.scan and "ubuntu" not in situation.scan.system.name.lower():

@@ -47,6 +47,8 @@ def environment_way(finding: Finding, findings: Sequence[Finding], situation: Si
     together = [each for each in findings if each is finding or _is_error(each)]
     if needs_numpy_2(situation.release) and numpy_1.is_among(_asked([finding])):
         return numpy_1.way_in_earlier_release(situation)
+    if situation.environment and situation.environment.refuses_pip:
+        return _beside_systems_python(situation)
     if _actions([finding], "libraries", "into-sight") and is_for_processor(situation.environment):
         return _beside_one_for_processor(situation)
     return _after_rewriting(_way_in_place(finding, together, situation), together, situation)
@@ -59,6 +61,12 @@ def _beside_one_for_processor(situation: Situation) -> Way:
     if way.task and way.task.kind in ("new", "wsl"):
         way = way._replace(task=replace(way.task, release=show(situation.release), project=project))
     why = Text(N_("The present environment was set up for the processor, and stays as it is."))
+    return way._replace(cautions=(why, *way.cautions))
+
+
+def _beside_systems_python(situation: Situation) -> Way:
+    way = release_way(new_environment(show(situation.release)), situation)
+    why = Text(N_("This Python belongs to the system, and pip refuses to change it."))
     return way._replace(cautions=(why, *way.cautions))
 
 

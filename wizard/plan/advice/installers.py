@@ -67,7 +67,7 @@ def conda(situation: Situation, verb: str, *arguments: str) -> str:
 
 def python_of(situation: Situation) -> str:
     """The chosen interpreter; without a scan, the one that the user's terminal starts."""
-    return situation.environment.python if situation.environment else "python"
+    return situation.environment.python if situation.environment else situation.python_command
 
 
 def overwritten_by_pip(situation: Situation, names: Sequence[str]) -> bool:

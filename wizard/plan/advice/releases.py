@@ -106,6 +106,8 @@ def _way_to_release(action: Action, situation: Situation, is_absent: bool) -> Wa
 def _is_bare_linux_python(situation: Situation) -> bool:
     """Whether all that is known is that the Python is on Linux, so that pip must choose the release."""
     knows_more = situation.scan or situation.python or situation.capability or situation.tensorflow
+    if situation.os == "wsl":  # the newest release can be refused the card's memory there
+        return False
     return situation.has_card and not knows_more and shell_in(situation) == "bash"
 
 
@@ -210,6 +212,8 @@ def _fits_here(choice: Choice, situation: Situation) -> bool:
     if not situation.python or not build.supports_python(situation.python) or situation.tool == "conda":
         return False
     if environment and (environment.kind == "private" or environment.from_store or environment.prefix == "/usr"):
+        return False
+    if environment and environment.refuses_pip:
         return False
     if not choice.gpu or libraries.extra_is_enough(build, situation):
         return True

@@ -23,6 +23,11 @@ def shell_in(situation: Situation) -> Shell:
     return "bash"
 
 
+def is_typed_outside_wsl(situation: Situation) -> bool:
+    """Whether the facts are WSL's, while the wizard that was given them runs in Windows."""
+    return situation.os == "wsl" and situation.shell in ("cmd", "powershell")
+
+
 def line(shell: Shell, program: str, *arguments: str) -> str:
     """One command, with each word quoted where the shell needs it."""
     words = [quoted(shell, word) for word in (program, *arguments)]
@@ -52,11 +57,13 @@ def set_variable(shell: Shell, name: str, value: str) -> str:
 
 def terminal_name(situation: Situation, for_wizard: bool) -> Words:
     """Say where to type, for a user who could take the wrong terminal."""
-    if situation.scan is None:
+    is_for_windows = for_wizard and is_typed_outside_wsl(situation)
+    if situation.scan is None and not is_for_windows:
         return Text(N_("In the terminal where you run your program"))
-    if situation.scan.distribution and not for_wizard:
-        return Text(N_("In {terminal}"), terminal=situation.scan.distribution)
-    if situation.os != "windows" and not situation.scan.distribution:
+    distribution = situation.scan.distribution if situation.scan else None
+    if distribution and not for_wizard:
+        return Text(N_("In {terminal}"), terminal=distribution)
+    if situation.os != "windows" and not (distribution or is_for_windows):
         return ""
     name = "PowerShell" if situation.shell == "powershell" else Text(N_("Command Prompt"))
     return Text(N_("In {terminal}"), terminal=name)

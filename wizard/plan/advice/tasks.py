@@ -8,7 +8,7 @@ from wizard.diagnose.findings import Finding
 from wizard.diagnose.situation import Situation
 from wizard.errors import InputError
 from wizard.plan.advice.installers import keeps_lock_file, name_of, python_of
-from wizard.plan.advice.shells import line, shell_in
+from wizard.plan.advice.shells import is_typed_outside_wsl, line, shell_in
 
 _REPAIR = Task("repair")
 
@@ -25,6 +25,8 @@ def task_command(task: Task, situation: Situation, findings: Sequence[Finding] =
     if scan and scan.distribution:  # the wizard runs in Windows
         target = ("--distribution", scan.distribution) if words else ()
         return line("powershell" if situation.shell == "powershell" else "cmd", "tf-gpu-wizard", *words, *target)
+    if situation.shell and is_typed_outside_wsl(situation):
+        return line(situation.shell, "tf-gpu-wizard", *words, *(["--wsl"] if words and "--wsl" not in words else []))
     return line(shell_in(situation), "tf-gpu-wizard", *words)
 
 

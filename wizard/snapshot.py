@@ -281,6 +281,8 @@ class Project:
     """Whether a part of it, such as a webcam, would not work in WSL2."""
     package: str = ""
     """The name under which it lists TensorFlow, such as tensorflow-cpu."""
+    imports_keras: bool = False
+    """Whether its code imports the package keras itself, which tf-keras cannot stand in for."""
 
 
 @dataclass(frozen=True)

@@ -144,9 +144,14 @@ def lacking_packages(project: Project) -> Finding | None:
     if not project.lacking:
         return None
     names = ", ".join(project.lacking)
-    if any(pin.name in project.lacking for pin in project.pins):
+    if any(pin.name in project.lacking for pin in project.pins) or needed_older(project):
         return PROJECT_LACKS_PINNED_PACKAGES(project.folder, list=names)
     return replace(PROJECT_LACKS_PACKAGES(project.folder, list=names), cure=(cures.add(*project.lacking),))
+
+
+def needed_older(project: Project) -> set[str]:
+    """Name the lacking packages whose newest version the code cannot use. An older one may need an older TensorFlow."""
+    return {need.name for need in project.code_needs if need.name in project.lacking and "<" in need.specifier}
 
 
 def _limit_words(limit: ProjectLimit) -> Text:

@@ -18,6 +18,9 @@ OF_THE_INPUT: dict[str, tuple[str, ...]] = {
         "OpenCV did not find the cascade's XML file. It brings the usual ones with it. "
         'To use one, write: cv2.data.haarcascades + "haarcascade_frontalface_default.xml"'
     ): ("!empty() in function '{cv::CascadeClassifier::|}detectMultiScale'",),
+    N_("yfinance could not download the prices. Check the internet connection and the ticker's name."): (
+        "{number} Failed download{s|}: ['",
+    ),
     N_(
         "The program has no data to work on. Check the path to its dataset, and that the files are there and unpacked. "
         "Keras expects one folder for each class inside the folder that it is given."

@@ -106,12 +106,13 @@ def _read_folder(folder: str, local_only: bool) -> tuple[Reading, list[str]]:
 
 
 def _read_file(path: str) -> tuple[Reading, list[str]]:
-    """Read one file, and the modules beside it that it imports. The rest are only listed."""
+    """Read one file, the modules beside it that it imports, and the models that it names. The rest are only listed."""
     folder, name = os.path.split(path)
     reading = Reading(folder)
     reading.read_chosen(name)
     if not reading.code.imports:
         return reading, []
+    reading.read_models_named_in(name)
     neighbours = os.listdir(folder)
     return reading, neighbours + read_imported(reading, [each for each in neighbours if each != name])
 

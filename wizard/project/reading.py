@@ -32,6 +32,7 @@ from wizard.project.kinds import (
     lists_tensorflow,
 )
 from wizard.project.model import Place, Unread
+from wizard.project.named_models import named_models
 from wizard.project.notes import Include, Notes
 from wizard.project.python_2 import first_old_line
 from wizard.project.python_312 import FIRST_WITH_FREE_F_STRINGS, first_new_line
@@ -120,6 +121,11 @@ class Reading:
         """Read the one file that the user chose, whatever its name."""
         kind = kind_by_name(file)
         self._read(file, None if kind in ("text", "constraints") else kind, chosen=True)
+
+    def read_models_named_in(self, file: str) -> None:
+        """Read the saved models that a script or notebook names. It has been read already, so it can be opened."""
+        source = self._bytes(file, MOST_NOTEBOOK_BYTES).decode("utf-8", "replace")
+        self.read_all(named_models(self.root, source))
 
     def read_if_for_tensorflow(self, file: str) -> None:
         """Read a requirements file, unless it names neither TensorFlow nor Keras."""

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from wizard.catalog.builds import first_with_keras_3
 from wizard.project.file_ends import both_ends
-from wizard.project.model import Place
+from wizard.project.model import Package, Place
 from wizard.project.notes import Notes
 from wizard.project.releases import all_releases
 from wizard.project.structured import string, table
@@ -26,6 +26,8 @@ _HEAP_STRING = re.compile(rb"\0{7}(?<=[\x05-\x09]\0{7})" + _VERSION)
 _LAMBDA_CODE = re.compile(rb'(?:"function": \[|"code": )"(4w[A-Za-z0-9+/]{30})')
 """The start of a marshalled function in Base64."""
 _BYTECODE_MARKS = b"s\xf3"
+_EARLY_INITIALISER = b'"class_name": "OrthogonalInitializer"'
+"""Keras 3's first versions wrote this for every LSTM and GRU, and 3.16 refuses it."""
 _KERAS_3 = (3,)
 _FIRST_KERAS_NUMBERED_AS_TENSORFLOW = (2, 5)
 _FIRST_WITH_NEW_WEIGHTS = (2, 12)
@@ -38,7 +40,7 @@ def read_hdf5(notes: Notes, path: str) -> None:
     data = both_ends(path, _MOST_BYTES)
     if not data.startswith(_HDF5_SIGNATURE):
         return
-    _add_lambdas_python(notes, data)
+    _read_layers(notes, data)
     match = b"keras_version" in data and (_INLINE_ATTRIBUTE.search(data) or _HEAP_STRING.search(data))
     if not match:
         return
@@ -56,7 +58,7 @@ def read_keras_archive(notes: Notes, path: str) -> None:
         with zipfile.ZipFile(path) as archive, archive.open("metadata.json") as file:
             metadata = json.loads(file.read(_MOST_BYTES))
             if "config.json" in archive.namelist():
-                _add_lambdas_python(notes, archive.open("config.json").read(_MOST_BYTES))
+                _read_layers(notes, archive.open("config.json").read(_MOST_BYTES))
     except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError) as error:
         raise ValueError(error) from None
     _add_keras(notes, string(table(metadata), "keras_version"))
@@ -91,6 +93,13 @@ def _add_keras(notes: Notes, version: str, below: Version = ()) -> None:
     else:
         specifier = f">={_INSIDE_TENSORFLOW.get(version, '1.0')},<{too_new}"
     notes.add_limit("tensorflow", "model", specifier, f"Keras {version}", Place(notes.file))
+
+
+def _read_layers(notes: Notes, data: bytes) -> None:
+    """Add what the description of the model's layers asks for."""
+    _add_lambdas_python(notes, data)
+    if _EARLY_INITIALISER in data:
+        notes.constraints.append(Package("keras", "<3.16", Place(notes.file), origin="import"))
 
 
 def _add_lambdas_python(notes: Notes, data: bytes) -> None:

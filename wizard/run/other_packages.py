@@ -12,7 +12,7 @@ from wizard.diagnose import cures
 from wizard.diagnose.findings import Cause, Finding
 from wizard.diagnose.origin import is_projects_own
 from wizard.diagnose.packages import satisfies
-from wizard.diagnose.surroundings import WRONG_FOR_PROJECT, lacking_packages, unmet_limits
+from wizard.diagnose.surroundings import WRONG_FOR_PROJECT, lacking_packages, needed_older, unmet_limits
 from wizard.i18n import N_, Text
 from wizard.snapshot import Environment, Project, Snapshot
 
@@ -86,8 +86,10 @@ def with_all_that_is_lacking(finding: Finding, snapshot: Snapshot) -> Finding:
     project = snapshot.project
     if project is None or [action.kind for action in finding.cure] != ["add"]:
         return finding
-    is_one_of_several = {Requirement(each).name for each in finding.cure[0].arguments} < set(project.lacking)
-    whole = lacking_packages(project) if is_one_of_several else None
+    missing = {Requirement(each).name for each in finding.cure[0].arguments}
+    is_one_of_several = missing < set(project.lacking)
+    is_tied = not is_projects_own(snapshot.environment, project) and not missing.isdisjoint(needed_older(project))
+    whole = lacking_packages(project) if is_one_of_several or is_tied else None
     return replace(whole, severity=finding.severity, evidence=finding.evidence) if whole else finding
 
 

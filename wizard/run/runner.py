@@ -12,6 +12,7 @@ from wizard.host.base import Host
 from wizard.host.program import Streams
 from wizard.i18n import N_, Text
 from wizard.run.history import History, Loads, Point
+from wizard.run.last_error import last_error
 from wizard.run.missing_file import note_on_missing_file
 from wizard.run.reports import Usage, collect
 from wizard.run.starting import Request, start
@@ -50,6 +51,11 @@ class Outcome:
         return self.exit_code != 0 and not self.stopped
 
     @property
+    def survived_error(self) -> bool:
+        """Whether it printed an error and ran on until it was stopped, as a web app does when a request fails."""
+        return self.stopped and last_error(self.output) is not None
+
+    @property
     def lacked_card(self) -> bool:
         """Whether TensorFlow was imported and gave no sign of having a card."""
         return self.verdict.kind in ("no-card", "not-started")
@@ -57,7 +63,7 @@ class Outcome:
     @property
     def needs_explaining(self) -> bool:
         """Whether a scan of the PC could add anything to the verdict."""
-        return self.failed or self.lacked_card
+        return self.failed or self.lacked_card or self.survived_error
 
     @property
     def ending(self) -> Text | None:

@@ -54,7 +54,7 @@ def find_trouble(outcome: Outcome, snapshot: Snapshot) -> Trouble:
     """Explain a run. The snapshot is of this PC, with the program's Python selected."""
     output = without_ignored_errors(cleaned(outcome.output))
     scanned = [each for each in diagnose(snapshot) if _is_possible(each, outcome)]
-    failure = _failure(outcome, output, snapshot, scanned) if outcome.failed else Trouble()
+    failure = _failure(outcome, output, snapshot, scanned) if outcome.failed else _survived(outcome, output)
     completed = (with_all_that_is_lacking(each, snapshot) for each in failure.findings)
     failure = replace(failure, findings=tuple(with_card_known(each, outcome.usage, snapshot) for each in completed))
     if not outcome.lacked_card:
@@ -118,6 +118,17 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
     crashed_on_card = is_crash(outcome.exit_code) and bool(outcome.usage.opened or outcome.usage.listed)
     errors = [each for each in scanned if each.severity == "error"] if crashed_on_card else []
     return Trouble((*errors, *_beyond_lack_of_card(logged, scanned)), None if errors else Text(_NO_CAUSE))
+
+
+def _survived(outcome: Outcome, output: str) -> Trouble:
+    """The set-up fault that a stopped program met on its way. What is said of the card is judged apart."""
+    logged = explain(output).findings if outcome.survived_error else ()
+    errors = (each for each in logged if each.severity == "error" and not _is_about_finding_card(each))
+    return Trouble(tuple(errors)[:1])
+
+
+def _is_about_finding_card(finding: Finding) -> bool:
+    return finding.record.disproved_by == "list" or finding.record.not_found
 
 
 def _unfit_libraries(logged: Finding, scanned: Sequence[Finding]) -> list[Finding]:

@@ -11,6 +11,9 @@ from wizard.scan.project_tools import prefixes_kept_elsewhere
 _PROJECT_SIGN = re.compile(
     r"\.git|requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|environment\.ya?ml|Pipfile|pixi\.toml", re.IGNORECASE
 )
+_DESCRIPTION = re.compile(r"(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE)
+_CODE = re.compile(r".*\.(py|ipynb)")
+_PART_OF_PROJECT = re.compile(r"src|source|code|app|lib|scripts?|notebooks?|tests?|models?|utils?", re.IGNORECASE)
 _ENVIRONMENT_SIGNS = ("pyvenv.cfg", MARKER, "conda-meta/history")
 _USUAL_NAMES = (".venv", "venv", "env", ".conda", ".env")
 _CONDA_NAME = re.compile(r"""^name:\s*["']?([\w.-]+)""", re.MULTILINE)
@@ -20,11 +23,29 @@ _MOST_FOLDERS_TRIED = 200
 def project_folder(disk: Disk, start: str) -> str | None:
     """The nearest folder at or above `start` that has a list of packages, a repository or an environment."""
     made_for = _made_for_projects(disk)
+    below: list[str] = []
     for folder in _folders_upwards(disk, start):
-        is_marked = any(map(_PROJECT_SIGN.fullmatch, disk.entries(folder)))
-        if is_marked or disk.key(folder) in made_for or _prefixes_in(disk, folder):
+        if any(map(_PROJECT_SIGN.fullmatch, disk.entries(folder))) or disk.key(folder) in made_for:
             return folder
+        if _prefixes_in(disk, folder):
+            return _project_served(disk, folder, below)
+        below.append(folder)
     return None
+
+
+def _project_served(disk: Disk, folder: str, below: list[str]) -> str:
+    """The project that an environment in `folder` serves. People keep one for several downloads that lie beside it.
+
+    `below` are the folders on the way up to it.
+    """
+
+    def has(sign: re.Pattern[str], place: str) -> bool:
+        return any(map(sign.fullmatch, disk.entries(place)))
+
+    if not below or _PART_OF_PROJECT.fullmatch(disk.path.basename(below[-1])):
+        return folder
+    described = (each for each in (folder, *reversed(below)) if has(_DESCRIPTION, each))
+    return next(described, folder if has(_CODE, folder) else below[0])
 
 
 def project_prefixes(disk: Disk, start: str) -> list[str]:

@@ -61,6 +61,7 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
         code_needs=tuple(ProjectPin(each.name, each.specifier, each.place.file) for each in inferred),
         is_stranger=_is_stranger(disk, folder, environment),
         needs_windows=needs.needs_windows,
+        imports_keras="keras" in needs.modules,
         package=next((each.name for each in needs.tensorflow_packages if each.name in TENSORFLOW_PACKAGES), ""),
     )
 

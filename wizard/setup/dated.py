@@ -56,7 +56,8 @@ class DatedResolver:
         self._problem = problem
         self._ask = ask
         self._wanted = [each for each in problem.wanted if each.name not in problem.supplied]
-        self._days = PackageDays(problem.day, undated=[*problem.kept, *BUILD_TOOLS, *TENSORFLOW_PACKAGES])
+        undated = [*problem.kept, *BUILD_TOOLS, *TENSORFLOW_PACKAGES, *quirks.OF_WEB_CLIENTS]
+        self._days = PackageDays(problem.day, undated)
         self._floors: dict[str, Release] = {}
         self._fallen: dict[str, Release] = {}
         self._looked_ahead: set[str] = set()

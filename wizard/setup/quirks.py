@@ -32,6 +32,8 @@ OPTIONAL_C = ("distance", "fastdtw", "pyrsistent", "simplejson", "wrapt")
 """Their C code only speeds them up, and their sources install without a compiler."""
 WEB_CLIENTS = ("gdown", "kaggle", "yfinance")
 """These get today's version, since the sites that they read have changed and refuse the old ones."""
+OF_WEB_CLIENTS = ("curl-cffi",)
+"""These follow them to today: yfinance allows versions of it that it cannot work with."""
 _NIGHTLY_KERAS = "keras-nightly"
 _OPENCVS = ("opencv-contrib-python", "opencv-python", "opencv-contrib-python-headless", "opencv-python-headless")
 """The one that can do the most comes first."""

@@ -92,7 +92,12 @@ KERAS_2_ON_3 = Cause(
     python.KERAS_3.title,
     N_("Install tf-keras, which is Keras 2, and set TF_USE_LEGACY_KERAS=1. Import Keras as tensorflow.keras."),
     N_("Or use TensorFlow 2.15 or earlier."),
-    snippets=(Snippet(Text(N_("In place of import keras")), "from tensorflow import keras"),),
+    snippets=(
+        Snippet(Text(N_("In place of import keras")), "from tensorflow import keras"),
+        Snippet(
+            Text(N_("In place of a line that begins: from keras")), "from tensorflow.keras.models import load_model"
+        ),
+    ),
     cure=(*python.KERAS_3.cure, cures.wizard("new", "2.15", cures.HERE, or_older=True)),
 )
 # tf-keras is no help where any file imports keras itself, and brings none of a project's other packages.
@@ -111,6 +116,13 @@ MADE_FOR_KERAS_3 = Cause(
     USE_RELEASE,
     N_("If you have that already, remove TF_USE_LEGACY_KERAS, and import keras in place of tf_keras."),
     cure=TO_RELEASE,
+)
+HELD_AT_KERAS_2 = Cause(
+    "keras-incompatible",
+    "error",
+    N_("This program or model needs Keras 3, but the variable TF_USE_LEGACY_KERAS turns on Keras 2."),
+    N_("Set TF_USE_LEGACY_KERAS to 0."),
+    cure=(cures.variable("TF_USE_LEGACY_KERAS", "0"),),
 )
 MADE_FOR_ANOTHER_KERAS = Cause(
     "keras-incompatible",

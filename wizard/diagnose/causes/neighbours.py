@@ -238,3 +238,11 @@ TWO_PROTOBUF_LIBRARIES = Cause(
     N_("Or import tensorflow first, at the very top of your program."),
     cure=TWO_OPENMPS.cure,
 )
+OLD_MEDIAPIPE = Cause(
+    "tf-install-broken",
+    "error",
+    N_("The program needs MediaPipe 0.10.21 or earlier, whose protobuf breaks TensorFlow 2.20 and later."),
+    N_("Run this in the program's folder: the wizard sets up a MediaPipe and a TensorFlow that fit together."),
+    N_('With TensorFlow 2.19 or earlier, it is enough to install "mediapipe<=0.10.21".'),
+    cure=(cures.wizard("project"),),
+)

@@ -53,6 +53,14 @@ MODEL_FROM_LATER_KERAS_3 = Cause(
     _SAVE_AGAIN,
     cure=(cures.install("keras>=3.13"),),
 )
+MODEL_FROM_EARLY_KERAS_3 = Cause(
+    "keras-incompatible",
+    "error",
+    N_("This model was saved by an early Keras 3, and Keras 3.16 and later refuse one of its names."),
+    N_("Go back to Keras 3.15."),
+    _SAVE_AGAIN,
+    cure=(cures.install("keras<3.16"),),
+)
 MODEL_FROM_NEWER_KERAS = Cause(
     "keras-incompatible",
     "error",

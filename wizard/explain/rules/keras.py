@@ -149,6 +149,11 @@ RULES = (
     # Keras 2 also says so of a .keras file that has moved between Windows and Linux.
     LogRule(saved_models.MODEL_FROM_ANOTHER_KERAS, _NO_WEIGHTS_FOR_LAYER, guess=True, from_program=True),
     LogRule(
+        saved_models.MODEL_FROM_EARLY_KERAS_3,
+        "Could not deserialize 'keras.initializers.{name}' because it is not a KerasSaveable",
+        from_program=True,
+    ),
+    LogRule(
         saved_models.MODEL_FROM_LATER_KERAS_3,
         "Unrecognized keyword arguments{:| passed to}…{quantization_config|'optional'}",
         from_program=True,

@@ -9,7 +9,6 @@ _TOO_NEW = {
     "urllib3 v2{.0|} only supports OpenSSL 1.1.1+": ("urllib3", "<2"),
     "cannot import name 'CloudPickler' from 'cloudpickle.cloudpickle'": ("cloudpickle", "<1.5"),
     "No module named 'onnx.mapping'": ("onnx", "<1.19"),
-    "module 'mediapipe' has no attribute 'solutions'": ("mediapipe", "<=0.10.21"),
     "module 'cv2' has no attribute '{CascadeClassifier|HOGDescriptor}'": ("opencv-python", "<5"),
     "module 'cv2.dnn' has no attribute 'readNetFrom{Caffe|Darknet|Tensorflow|Torch}'": ("opencv-python", "<5"),
     "MlflowException: The filesystem tracking backend…is in maintenance mode": ("mlflow", "<3.13"),
@@ -51,6 +50,7 @@ RULES = (
         LogRule(neighbours.DEPENDENCY_TOO_OLD(name=name), phrase, from_program=True)
         for phrase, name in _UPDATED.items()
     ),
+    LogRule(neighbours.OLD_MEDIAPIPE, "module 'mediapipe' has no attribute 'solutions'", from_program=True),
     LogRule(
         neighbours.PACKAGE_TOO_OLD(name="transformers", requirement="transformers>=4.39,<5"),
         "Failed to import transformers.{module} because of…No module named 'keras.{engine|__internal__|saving}",

@@ -5,9 +5,10 @@ environment   the one fix for all that is wrong with an environment
 releases      which TensorFlow to change to, and where it goes
 libraries     CUDA, cuDNN and XLA's compiler files
 actions       the cures that are carried out as they stand
-installers    the commands of pip, uv, conda, Poetry and Pipenv
+installers    the commands of pip, uv, conda, Poetry, PDM and Pipenv
 tasks         the wizard's own commands
 shells        quoting for bash, Command Prompt and PowerShell
+keras_choice  which fix for the wrong Keras a scan allows
 pins          where a fix goes against a project's files
 """
 
@@ -22,5 +23,7 @@ def advise(findings: Sequence[Finding], situation: Situation) -> list[Finding]:
     if not any(finding.has_cure for finding in findings):
         return list(findings)
     from wizard.plan.advice.advising import advised  # `check` on a sound PC does not pay for this import
+    from wizard.plan.advice.keras_choice import with_keras_known
 
+    findings = [with_keras_known(finding, situation) for finding in findings]
     return [advised(finding, findings, situation) if finding.has_cure else finding for finding in findings]

@@ -311,6 +311,8 @@ class Distribution:
     """ID in its os-release, such as ubuntu."""
     os_version: str | None = None
     """VERSION_ID in its os-release, such as 24.04."""
+    environments: tuple[str, ...] = ()
+    """The names of the folders that the wizard has set up in it."""
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+from tests.advice.test_commands import in_project, too_new_for_windows
 from tests.fakes.machines import RTX_3060, RTX_5070, Ubuntu
 from tests.helpers import findings_of
 from tests.wsl.windows import gaming_pc, install_wsl, register
 from wizard.diagnose.choice import choose_release
 from wizard.diagnose.driver import driver_findings
 from wizard.errors import InputError
+from wizard.host.journal_file import Entry, write_entries
 from wizard.plan.wsl_route import wsl_route
 from wizard.scan import scan
 from wizard.snapshot import HiddenDriver
@@ -95,3 +97,10 @@ def test_an_rtx_50_goes_to_wsl_whichever_python_windows_has(cli):
 def test_advice_about_wsl_that_is_given_in_windows_leads_into_wsl(cli):
     finding = first_finding(cli, "compat", "--os", "wsl", "--gpu", "RTX 5070", "--tensorflow", "2.20", pc=gaming_pc())
     assert finding["commands"] == ["tf-gpu-wizard setup --wsl"]
+
+
+def test_a_project_that_was_set_up_in_wsl_is_pointed_there():
+    pc = register(install_wsl(too_new_for_windows()), "Ubuntu")
+    assert not in_project(pc, "2.19.0")[1].advice.cautions
+    write_entries(pc, [Entry("files", "private", "/home/sam/tf-gpu-sam", distribution="Ubuntu", done=True)])
+    assert "run --distribution Ubuntu" in str(in_project(pc, "2.19.0")[1].advice.cautions[0])

@@ -76,10 +76,13 @@ def write_entries(host: Host, entries: Sequence[Entry]) -> None:
         host.changes.delete(journal_path(host))
 
 
-def known_places(host: Host) -> list[str]:
-    """The folders on this host that the wizard has changed. A journal that cannot be read gives none."""
+def known_places(host: Host, distribution: str | None = None) -> list[str]:
+    """The folders that the wizard has changed on this host, or in one of its distributions.
+
+    A journal that cannot be read gives none.
+    """
     try:
         entries = read_entries(host)
     except SetupError:
         return []
-    return list(dict.fromkeys(entry.place for entry in entries if entry.distribution is None))
+    return list(dict.fromkeys(entry.place for entry in entries if entry.distribution == distribution))

@@ -114,7 +114,8 @@ def _remedy(snapshot: Snapshot, finding: Finding, task: Task) -> Remedy | None:
             return remedy(snapshot, [], saved_settings(snapshot.environment))
         case "save-setting" | "verify":  # the live test finds the setting that works, and then offers it
             route = replace(guided_routes(snapshot)[0], steps=())
-            return Remedy(Text(N_("Test again")), finding.fixes[0], route, EnvironmentSpec())
+            button = N_("Test again") if task.kind == "verify" else N_("Find the setting for me")
+            return Remedy(Text(button), finding.fixes[0], route, EnvironmentSpec())
         case _:  # the scan that "check" asks for is here already
             return None
 

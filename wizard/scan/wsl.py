@@ -1,8 +1,10 @@
 """WSL as Windows records it. The registry reads the same in every language, and reading it starts no distribution."""
 
+import posixpath
 import re
 
 from wizard.host.base import Host
+from wizard.host.journal_file import known_places
 from wizard.scan.disk import Disk
 from wizard.scan.system import windows_release
 from wizard.snapshot import Distribution, Wsl
@@ -58,6 +60,7 @@ def distributions(host: Host) -> tuple[Distribution, ...]:
                 has_user=values.get("runoobe") != 1,
                 flavor=flavor,
                 os_version=os_version,
+                environments=tuple(map(posixpath.basename, known_places(host, name))),
             )
         )
     return tuple(found)

@@ -25,6 +25,7 @@ from wizard.plan.advice import installers, libraries
 from wizard.plan.advice.shells import shell_in
 from wizard.plan.advice.tasks import project_folder
 from wizard.plan.advice.way import BY_GUIDE, NEW_FOR_THIS_PC, NEW_WITH_RELEASE, Way
+from wizard.plan.project_paths import folder_name_for
 from wizard.plan.version_advice import nearest_on_card
 from wizard.snapshot import Project, Snapshot
 from wizard.versions import Version, are_all_older, parse, show
@@ -186,7 +187,23 @@ def _by_wizard(choice: Choice, situation: Situation, in_wsl: bool) -> Way:
     pc = situation.pc
     leaves_card_idle = not choice.gpu and pc is not None and not has_no_card(pc)
     cautions = (Text(_ON_PROCESSOR, tensorflow=build.name),) if leaves_card_idle else ()
+    if in_wsl and (done := _already_in_wsl(situation)):
+        cautions = (done,)
     return Way((), task, Text(words, tensorflow=build.name), installs, cautions)
+
+
+def _already_in_wsl(situation: Situation) -> Text | None:
+    """Point to the project's environment in WSL2. A scan of Windows starts no distribution, and knows only its name."""
+    wsl = situation.scan.wsl if situation.scan else None
+    if wsl is None or situation.project is None:
+        return None
+    name = folder_name_for(situation.project.folder)
+    holder = next((each.name for each in wsl.distributions if name in each.environments), None)
+    words = N_(
+        "{distribution} has an environment named {name} already. "
+        "To run your program in it: tf-gpu-wizard run --distribution {distribution} PROGRAM.py"
+    )
+    return Text(words, distribution=holder, name=name) if holder else None
 
 
 def _is_projects_own_choice(build: Build, situation: Situation) -> bool:

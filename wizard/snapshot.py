@@ -280,9 +280,11 @@ class Project:
     needs_windows: bool = False
     """Whether a part of it, such as a webcam, would not work in WSL2."""
     package: str = ""
-    """The name under which it lists TensorFlow, such as tensorflow-cpu."""
+    """The name under which its pyproject.toml or Pipfile lists TensorFlow, such as tensorflow-cpu."""
     imports_keras: bool = False
     """Whether its code imports the package keras itself, which tf-keras cannot stand in for."""
+    is_workspace_member: bool = False
+    """Whether the chosen environment and its lock file are those of a uv workspace around it."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from wizard.plan.repair import repair_job
 from wizard.run.choice import choose_environment
 from wizard.scan import scan
 from wizard.scan.disk import Disk
-from wizard.scan.project_tools import lock_tool
+from wizard.scan.project_tools import is_workspace_member, lock_tool
 from wizard.snapshot import Project
 
 POETRY = "/home/sam/.cache/pypoetry/virtualenvs"
@@ -61,7 +61,15 @@ def test_pipenvs_environment_is_known_by_the_folder_that_it_names(pc):
     own = empty_environment(pc, f"{PIPENV}/paper-BBBBBBBB")
     pc.write(f"{PIPENV}/paper-BBBBBBBB/.project", PROJECT)
     assert scan(pc).selected == own
-    assert situation_of(scan(pc)).tool == "pipenv"
+    assert lock_tool(Disk(pc), PROJECT, f"{PIPENV}/paper-BBBBBBBB") == "pipenv"
+    assert situation_of(scan(pc, own)).tool != "pipenv"  # outside the project, its commands would make another
+
+
+def test_a_download_with_its_own_lock_file_is_no_member_of_a_workspace(pc):
+    pc.write("/home/sam/work/uv.lock")
+    assert is_workspace_member(Disk(pc), PROJECT, "/home/sam/work/.venv")
+    pc.write(f"{PROJECT}/uv.lock")
+    assert not is_workspace_member(Disk(pc), PROJECT, "/home/sam/work/.venv")
 
 
 @pytest.mark.parametrize(
@@ -75,7 +83,9 @@ def test_the_fix_is_the_tools_own_and_no_repair_is_offered(pc, sign, member, com
     scanned = scan(pc, python)
     environment = replace(scanned.environment, packages=scanned.environment.packages.copy())
     environment.packages.pop("pip", None)
-    project = Project(PROJECT + member, tool=lock_tool(Disk(pc), PROJECT + member, environment.prefix))
+    pc.write(f"{PROJECT}{member}/pyproject.toml")
+    place = (Disk(pc), PROJECT + member, environment.prefix)
+    project = Project(PROJECT + member, tool=lock_tool(*place), is_workspace_member=is_workspace_member(*place))
     snapshot = replace(scanned, environments=(environment,), project=project)
     advice = first_advised(snapshot).advice
     assert advice.commands[0].startswith(command)
@@ -98,6 +108,8 @@ def test_a_listed_tensorflow_cpu_makes_way_for_the_one_that_uses_the_card():
         (">=3.12,<3.14", "tensorflow-io-gcs-filesystem", "<3.13,>=3.7", "tensorflow-cpu (2.15.1)", ">=3.9,<3.12"),
         (">=3.10", "tensorflow-io-gcs-filesystem", "<3.13,>=3.7", "tensorflow (2.15.1)", ">=3.10,<3.12"),
         (">=3.7,<3.13", "tensorflow-text", ">=3.9", "b (1.0)", ">=3.9,<3.13"),
+        (">=3.9", "tensorflow-text", "<4,>=3.9", "b (1.0)", ">=3.9,<4"),
+        (">=3.8,<4.0", "tensorflow-text", ">=3.8.1", "b (1.0)", ">=3.8.1,<4.0"),
     ],
 )
 def test_poetrys_range_suits_all_at_once(own, package, needed, asker, result):
@@ -117,3 +129,8 @@ def test_the_environments_own_kernel_comes_before_the_users(pc):
     assert [each.code for each in warnings(pc)] == ["other-python"]
     pc.write("/home/sam/tf/share/jupyter/kernels/python3/kernel.json", '{"argv": ["python"]}')
     assert warnings(pc) == []
+
+
+def test_earlier_versions_that_are_ruled_out_too_are_not_advised():
+    log = "No solution found when resolving\nBecause jax<=0.7.0 depends on numpy>=2 and you require numpy<2"
+    assert not [each for each in explain(log).findings if "earlier" in str(each.fixes[0])]

@@ -43,6 +43,7 @@ def outcome_of(output, exit_code=1, stopped=False):
         (["cats/main.py", "dogs/main.py"], "cats", "cats"),
         (["repos/cats/README.md", "repos/cats/train/main.py", "try.py"], "repos/cats/train", "repos/cats"),
         (["src/main.py"], "src", ""),
+        (["training/main.py", "common/net.py"], "training", ""),
         (["README.md", "cats/main.py"], "cats", ""),
         (["main.py", "cats/load.py"], "cats", ""),
     ],
@@ -51,7 +52,7 @@ def test_one_environment_beside_several_downloads_does_not_make_them_one_project
     pc = working_ubuntu()
     pc.make_venv("/home/sam/ml/venv", "/usr/bin/python3", "3.12.3")
     for file in files:
-        pc.write(f"/home/sam/ml/{file}")
+        pc.write(f"/home/sam/ml/{file}", "from common import net\n")
     assert project_folder(Disk(pc), f"/home/sam/ml/{start}") == f"/home/sam/ml/{project}".rstrip("/")
 
 
@@ -105,3 +106,22 @@ def test_a_web_app_that_was_stopped_has_its_failed_request_explained(output, cod
     outcome = outcome_of(f'{output}\n"POST /predict HTTP/1.1" 500 -', exit_code=-9, stopped=True)
     assert outcome.needs_explaining
     assert codes_of(find_trouble(outcome, scan(working_ubuntu()))) == codes
+
+
+def test_a_model_that_the_script_only_saves_does_not_count(tmp_path):
+    save_model(tmp_path / "model.keras", "2.13.1")
+    (tmp_path / "train.py").write_text("import keras\nmodel.save('model.keras')\n")
+    assert read_project(tmp_path / "train.py").options[0].release > (2, 15)
+
+
+@pytest.mark.parametrize(("tensorflow", "command"), [("2.19.0", '"mediapipe<=0.10.21"'), ("2.22.0", "setup --project")])
+def test_an_old_mediapipe_goes_only_where_it_leaves_tensorflow_working(tensorflow, command):
+    findings = explain("AttributeError: module 'mediapipe' has no attribute 'solutions'").findings
+    assert command in advise(findings, situation_of(scan(working_ubuntu(tensorflow))))[0].advice.commands[0]
+
+
+@pytest.mark.parametrize(
+    ("error", "is_blamed"), [("ValueError: Found array with 0 sample(s)", True), ("NameError: name 'a' is", False)]
+)
+def test_a_failed_download_of_prices_explains_only_a_lack_of_data(error, is_blamed):
+    assert ("yfinance" in str(explain(f"1 Failed download:\n['TWTR']: gone\n{error}").advice)) == is_blamed

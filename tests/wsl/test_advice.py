@@ -104,3 +104,8 @@ def test_a_project_that_was_set_up_in_wsl_is_pointed_there():
     assert not in_project(pc, "2.19.0")[1].advice.cautions
     write_entries(pc, [Entry("files", "private", "/home/sam/tf-gpu-sam", distribution="Ubuntu", done=True)])
     assert "run --distribution Ubuntu" in str(in_project(pc, "2.19.0")[1].advice.cautions[0])
+
+
+def test_the_activated_python_is_repaired_from_wsls_own_terminal(cli, tmp_path):
+    log = "sam@pc:/mnt/c/work$ python train.py\nCannot dlopen some GPU libraries."
+    assert explained(cli, tmp_path, log, gaming_pc())["commands"] == ["tf-gpu-wizard setup --repair python"]

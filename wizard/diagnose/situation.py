@@ -110,12 +110,6 @@ def is_inside_project(environment: Environment | None, project: Project | None) 
     return environment is not None and project is not None and environment.prefix.startswith(project.folder)
 
 
-def _is_workspaces(environment: Environment, project: Project | None) -> bool:
-    """Whether it is the .venv in a folder above the project, which the members of a workspace share."""
-    root, usual_name, rest = environment.prefix.rpartition(".venv")
-    return project is not None and bool(usual_name) and not rest and project.folder.startswith(root)
-
-
 def _tool(environment: Environment, project: Project | None) -> Tool:
     """The tool with which the user fills this environment."""
     tensorflow = environment.tensorflow
@@ -126,12 +120,12 @@ def _tool(environment: Environment, project: Project | None) -> Tool:
         return "poetry"
     # A lock file may have come with the project, to someone who does not use its tool.
     lock_tool = project.tool if project else ""
-    is_own = is_inside_project(environment, project) or _is_workspaces(environment, project)
+    is_own = is_inside_project(environment, project) or bool(project and project.is_workspace_member)
     if lock_tool == "pdm" and is_own and environment.kind != "private":
         return "pdm"
     if lock_tool == "uv-project" and is_own and (installer == "uv" or "pip" not in environment.packages):
         return "uv-project"
-    if (lock_tool == "pipenv" and "virtualenvs" in environment.prefix) or "share/virtualenvs/" in environment.prefix:
+    if lock_tool == "pipenv" and "virtualenvs" in environment.prefix:
         return "pipenv"
     if "pip" not in environment.packages:  # uv puts none into the environments that it makes
         return "uv" if environment.kind in ("venv", "uv") and installer != "pip" else "pip"

@@ -3,6 +3,12 @@
 from wizard.explain.paths import BACKSLASH_MISREAD
 from wizard.i18n import N_
 
+NO_DATA = N_(
+    "The program has no data to work on. Check the path to its dataset, and that the files are there and unpacked. "
+    "Keras expects one folder for each class inside the folder that it is given."
+)
+NO_PRICES = N_("yfinance could not download the prices. Check the internet connection and the ticker's name.")
+"""In place of NO_DATA. yfinance only prints that a download has failed, and gives an empty table."""
 OF_THE_INPUT: dict[str, tuple[str, ...]] = {
     BACKSLASH_MISREAD: ("SyntaxError: (unicode error) 'unicodeescape' codec can't decode",),
     N_(
@@ -18,13 +24,7 @@ OF_THE_INPUT: dict[str, tuple[str, ...]] = {
         "OpenCV did not find the cascade's XML file. It brings the usual ones with it. "
         'To use one, write: cv2.data.haarcascades + "haarcascade_frontalface_default.xml"'
     ): ("!empty() in function '{cv::CascadeClassifier::|}detectMultiScale'",),
-    N_("yfinance could not download the prices. Check the internet connection and the ticker's name."): (
-        "{number} Failed download{s|}: ['",
-    ),
-    N_(
-        "The program has no data to work on. Check the path to its dataset, and that the files are there and unpacked. "
-        "Keras expects one folder for each class inside the folder that it is given."
-    ): (
+    NO_DATA: (
         "ValueError: {The PyDataset|Asked to retrieve element 0, but the Sequence} has length 0",
         "ValueError: No {images|text files|audio files} found in directory",
         "ValueError: {With n_samples=0,|Found array with 0 sample(s)|Training data contains 0 samples}",

@@ -18,6 +18,7 @@ from wizard.explain.failures import (
     WHEEL_NOT_SUPPORTED,
 )
 from wizard.explain.frames import PROGRAM, TENSORFLOW, has_linux_frames, package_raising
+from wizard.explain.inputs import NO_DATA, NO_PRICES
 from wizard.explain.matcher import Match, SearchedLog
 from wizard.explain.noise import LOGGED_NOTE, NOISE_PHRASES
 from wizard.explain.other_errors import (
@@ -41,6 +42,7 @@ from wizard.i18n import N_, Text
 _LONGEST_PREFIX = 160
 """The most squeezed bytes between the start of a logged line and its message."""
 _NAME_OF_PROGRAM = re.compile(r"No module named (\w+)")
+_FAILED_DOWNLOAD = re.compile(r" Failed downloads?:")
 _WHOLE_PROJECT = "tf-gpu-wizard setup --project ."
 _CAUSE_NOT_SHOWN = Text(N_("Something failed, but this log does not show why."))
 _OF_PROGRAM_OR_PACKAGES = Text(N_("This error comes from the program or its packages, not from the card's set-up."))
@@ -143,6 +145,8 @@ def _unrelated_error(log: SearchedLog, hits: Sequence[Hit]) -> Judgement | None:
         return Judgement("unknown", _CAUSE_NOT_SHOWN, _GIVE_IT_ALL, errors)
     in_any_release = any(map(errors[-1].overlaps, log.find(IN_ANY_RELEASE)))
     more_exact = _path_advice(log, start) if advice == OF_THE_PROGRAM else None
+    if advice == NO_DATA and _FAILED_DOWNLOAD.search(log.text):
+        more_exact = Text(NO_PRICES)
     if not (more_exact or in_any_release):
         more_exact = _missing_package(log) or _doubt_about_versions(log, package)
     judgement = Judgement("unrelated", Text(headline), more_exact or _filled_in(advice, errors[-1]), errors)

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 _ENDING = re.compile(r"""\.(?:h5|hdf5|keras|pkl|pickle|joblib|sav)(?=\\?["'])""")
 """A notebook has a backslash before the quote."""
 _QUOTE = re.compile("[\"'\n]")
+_SAVING = re.compile(r"(?:save(?:_weights|_model)?|Checkpoint|dump)\([\w =,]{0,60}\\?$")
+"""What an earlier run wrote says nothing of what the script needs."""
 _LONGEST_PATH = 260
 _MOST_NAMES = 100
 
@@ -20,7 +22,9 @@ def named_models(folder: str, source: str) -> list[str]:
 
 def _quoted_paths(source: str) -> Iterator[str]:
     for _count, ending in zip(range(_MOST_NAMES), _ENDING.finditer(source), strict=False):
-        yield _QUOTE.split(source[max(0, ending.start() - _LONGEST_PATH) : ending.end()])[-1]
+        *before, path = _QUOTE.split(source[max(0, ending.start() - _LONGEST_PATH) : ending.end()])
+        if not (before and _SAVING.search(before[-1])):
+            yield path
 
 
 def _places_of(folder: str, path: str) -> Iterator[str]:

@@ -12,7 +12,7 @@ from wizard.diagnose.rules import diagnose
 from wizard.diagnose.surroundings import WRONG_FOR_PROJECT
 from wizard.explain import explain, findings_in_log
 from wizard.explain.explanation import Explanation
-from wizard.explain.inputs import OF_A_BAD_FILE, OF_THE_INPUT
+from wizard.explain.inputs import NO_PRICES, OF_A_BAD_FILE, OF_THE_INPUT
 from wizard.explain.other_errors import OF_THE_PROGRAM
 from wizard.explain.text.cleaning import cleaned
 from wizard.explain.verdict import PACKAGE_MAY_HAVE_CHANGED, UNKNOWN_MODULE
@@ -102,7 +102,7 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
             return Trouble(tuple(blocking))
         if outcome.exit_code in _ILLEGAL_INSTRUCTION and snapshot.system.avx is not True:
             return Trouble((system.NO_AVX(),))
-    if explanation.advice and explanation.advice.template in OF_THE_INPUT:  # no other release would help
+    if explanation.advice and explanation.advice.template in (*OF_THE_INPUT, NO_PRICES):  # no other release would help
         return Trouble(note=explanation.advice)
     pointer = _note_on_pointer(explanation, snapshot)
     for find in (package_finding, uncompiled_finding, age_finding):

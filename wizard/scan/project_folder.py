@@ -17,7 +17,9 @@ _PART_OF_PROJECT = re.compile(r"src|source|code|app|lib|scripts?|notebooks?|test
 _ENVIRONMENT_SIGNS = ("pyvenv.cfg", MARKER, "conda-meta/history")
 _USUAL_NAMES = (".venv", "venv", "env", ".conda", ".env")
 _CONDA_NAME = re.compile(r"""^name:\s*["']?([\w.-]+)""", re.MULTILINE)
+_IMPORTED = re.compile(r"^(?:from|import) \.*(\w+)", re.MULTILINE)
 _MOST_FOLDERS_TRIED = 200
+_MOST_SCRIPTS_READ = 20
 
 
 def project_folder(disk: Disk, start: str) -> str | None:
@@ -44,8 +46,17 @@ def _project_served(disk: Disk, folder: str, below: list[str]) -> str:
 
     if not below or _PART_OF_PROJECT.fullmatch(disk.path.basename(below[-1])):
         return folder
-    described = (each for each in (folder, *reversed(below)) if has(_DESCRIPTION, each))
-    return next(described, folder if has(_CODE, folder) else below[0])
+    if described := next((each for each in (folder, *reversed(below)) if has(_DESCRIPTION, each)), None):
+        return described
+    return folder if has(_CODE, folder) or _imports_from(disk, folder, below[0]) else below[0]
+
+
+def _imports_from(disk: Disk, above: str, folder: str) -> bool:
+    """Whether the scripts in a folder import one of the folders that lie in `above`."""
+    own = disk.entries(folder)
+    others = {name for name, is_folder in disk.entries(above).items() if is_folder and name not in own}
+    scripts = [name for name in own if name.endswith(".py")][:_MOST_SCRIPTS_READ]
+    return any(others.intersection(_IMPORTED.findall(disk.text(folder, name))) for name in scripts)
 
 
 def project_prefixes(disk: Disk, start: str) -> list[str]:

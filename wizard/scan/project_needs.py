@@ -7,7 +7,7 @@ from wizard.bundled import PACKAGE_FOLDER
 from wizard.catalog.builds import TENSORFLOW_PACKAGES
 from wizard.errors import InputError
 from wizard.scan.disk import Disk
-from wizard.scan.project_tools import lock_tool
+from wizard.scan.project_tools import is_workspace_member, lock_tool
 from wizard.snapshot import CythonSource, Environment, Project, ProjectLimit, ProjectPin
 from wizard.versions import Version, show
 
@@ -61,9 +61,15 @@ def probe_project(disk: Disk, folder: str | None, environment: Environment | Non
         code_needs=tuple(ProjectPin(each.name, each.specifier, each.place.file) for each in inferred),
         is_stranger=_is_stranger(disk, folder, environment),
         needs_windows=needs.needs_windows,
+        is_workspace_member=environment is not None and is_workspace_member(disk, folder, environment.prefix),
         imports_keras="keras" in needs.modules,
-        package=next((each.name for each in needs.tensorflow_packages if each.name in TENSORFLOW_PACKAGES), ""),
+        package=_listed_name(needs),
     )
+
+
+def _listed_name(needs: "Needs") -> str:
+    listed = (each for each in needs.tensorflow_packages if each.place.file in ("pyproject.toml", "Pipfile"))
+    return next((each.name for each in listed if each.name in TENSORFLOW_PACKAGES), "")
 
 
 def _is_stranger(disk: Disk, folder: str, environment: Environment | None) -> bool:

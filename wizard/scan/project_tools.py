@@ -1,7 +1,5 @@
 """The tool that keeps a project's packages, and the environments that Poetry and Pipenv keep outside its folder."""
 
-import base64
-import hashlib
 from collections.abc import Iterator
 
 from wizard.scan.disk import Disk
@@ -15,13 +13,20 @@ _LONGEST_PATH = 4096
 
 
 def lock_tool(disk: Disk, folder: str, prefix: str | None) -> str:
-    """Name the tool whose lock file the project has; empty for none.
+    """Name the tool whose lock file the project has, or that has made this environment for it; empty for none."""
+    if prefix and is_workspace_member(disk, folder, prefix):
+        return "uv-project"
+    if prefix and "virtualenvs" in prefix and prefix in _of_pipenv(disk, folder):
+        return "pipenv"
+    return next((tool for name, tool in _TOOL_BY_FILE.items() if name in disk.entries(folder)), "")
 
-    A member of a workspace shares the lock file that lies above it, beside the environment at `prefix`.
-    """
-    root = disk.path.dirname(prefix) if prefix else folder
-    folders = (folder, root) if disk.is_inside(folder, root) else (folder,)
-    return next((tool for each in folders for name, tool in _TOOL_BY_FILE.items() if name in disk.entries(each)), "")
+
+def is_workspace_member(disk: Disk, folder: str, prefix: str) -> bool:
+    """Whether the project shares the lock file that lies above it, beside the environment at `prefix`."""
+    root = disk.path.dirname(prefix)
+    entries = disk.entries(folder)
+    is_part = "pyproject.toml" in entries and "uv.lock" not in entries and disk.is_inside(folder, root)
+    return is_part and "uv.lock" in disk.entries(root)
 
 
 def prefixes_kept_elsewhere(disk: Disk, folder: str) -> list[str]:
@@ -34,6 +39,9 @@ def prefixes_kept_elsewhere(disk: Disk, folder: str) -> list[str]:
 
 def _of_poetry(disk: Disk, folder: str) -> Iterator[str]:
     """Poetry names them NAME-DIGEST-pyX.Y, with the start of the SHA-256 of the folder's path."""
+    import base64  # slow to import, and most checks are made outside any project
+    import hashlib
+
     path = disk.path.normcase(disk.real_path(folder))
     digest = hashlib.sha256(path.encode("utf-8", "replace")).digest()
     mark = f"-{base64.urlsafe_b64encode(digest).decode()[:_POETRY_DIGEST_LENGTH]}-py"

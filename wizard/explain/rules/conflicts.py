@@ -21,7 +21,7 @@ _LIMIT = rf"(?:[<>]=?|[=!~]=|\^) ?{_VERSION}"
 _LIMITS = rf"{_LIMIT}(?:(?:, ?| and | \|\| ){_LIMIT}){{0,12}}"
 _NEEDED = rf"(?P<package>{_NAME}){_EXTRA} ?\(?(?P<limits>{_LIMITS}|(?<=\(){_VERSION})"
 _OF_A_PACKAGE = re.compile(
-    rf"(?<![\w.-])(?P<who>{_NAME}?){_EXTRA}(?: \(?|-|)(?:[<>=]=)?(?<![a-z\d.])(?P<version>{_VERSION})[^ ]{{0,60}}"
+    rf"(?<![\w.-])(?P<who>{_NAME}?){_EXTRA}(?: \(?|-|)(?P<sign>[<>=]=)?(?<![a-z\d.])(?P<version>{_VERSION})[^ ]{{0,60}}"
     rf" (?:which )?(?:requires|has requirement|depends on) {_NEEDED}(?:[^,]{{0,160}}, but you(?: ha|'ll ha)ve "
     rf"(?P=package) (?P<installed>{_VERSION}))?"
 )
@@ -56,6 +56,8 @@ class Demand:
     installed: str = ""
     """The version that is there instead, where the installer went ahead."""
     is_constraint: bool = False
+    is_of_earlier_versions: bool = False
+    """Whether the one who asks is every version up to this one."""
 
     @property
     def requirement(self) -> str:
@@ -70,15 +72,17 @@ class Demand:
 def demands_in(text: str) -> list[Demand]:
     """Every demand that an installer's message names. The packages' come first."""
     text = _DECORATION.sub(" ", text.lower()).replace("_", "-")
-    of_packages = [
-        Demand(found["package"], _limits(found), found["who"], found["version"], found["installed"] or "")
-        for found in _OF_A_PACKAGE.finditer(text)
-    ]
+    of_packages = [_of_package(found) for found in _OF_A_PACKAGE.finditer(text)]
     of_the_user = [
         Demand(found["package"], _limits(found), is_constraint=bool(found["constraint"]))
         for found in _OF_THE_USER.finditer(text)
     ]
     return [demand for demand in (*of_packages, *of_the_user) if demand.package not in ("python", "python-abi")]
+
+
+def _of_package(found: re.Match[str]) -> Demand:
+    demand = Demand(found["package"], _limits(found), found["who"], found["version"], found["installed"] or "")
+    return replace(demand, is_of_earlier_versions=found["sign"] == "<=")
 
 
 def _readings(text: str) -> list[str]:
@@ -236,7 +240,7 @@ def _against_users_limit(demands: list[Demand]) -> Finding | None:
     for held in (each for each in limits if each.package in _HELD_BY_THE_WIZARD):
         others = (each for each in demands if each.package == held.package and each.who not in ("", *_TENSORFLOWS))
         rivals = [each for each in others if ">" in each.limits and not _can_both_be_met(each, held)]
-        if rivals:
+        if rivals and not any(each.is_of_earlier_versions for each in rivals):
             first = min((each for each in rivals if each.who == rivals[0].who), key=lambda each: parse(each.version))
             return conflicts.LATER_VERSIONS_MOVED_ON(
                 other=first.who, version=first.version, wanted=first.requirement, held=held.requirement

@@ -14,8 +14,8 @@ _REACH_OF_SUMMARY = 20_000
 _OF_THE_PACKAGE = re.compile(r"([a-z][\w.-]{0,60})\s+requires\s+python\s+([<>=!~\d.,*\s]{1,80})")
 _OF_THE_PROJECT = re.compile(r"current project's (?:supported )?Python (?:range|requirement) \(([^)]{1,80})\)")
 _TENSORFLOW = re.compile(r"depends on tensorflow(?:-cpu|-gpu)? \((\d\.\d+)\.\d+\)")
-_LOWEST = re.compile(r">=\s?(\d\.\d+)")
-_FIRST_TOO_NEW = re.compile(r"<\s?(\d\.\d+)")
+_LOWEST = re.compile(r">=\s?(\d(?:\.\d+){0,2})")
+_FIRST_TOO_NEW = re.compile(r"<\s?(\d(?:\.\d+){0,2})")
 
 
 def _range_for_all(seen: RuleInput) -> Finding | None:

@@ -17,7 +17,7 @@ from wizard.plan.advice.libraries import compiler_way
 from wizard.plan.advice.releases import release_way
 from wizard.plan.advice.shells import line, set_variable, shell_in
 from wizard.plan.advice.tasks import addition_task, is_addition_refused, project_folder, repair_task, task_command
-from wizard.plan.advice.way import ONLY_THIS_TERMINAL, Way
+from wizard.plan.advice.way import ONLY_THIS_TERMINAL, PIP_REFUSES, Way
 from wizard.versions import Version, parse, show
 
 _VISIBLE = "CUDA_VISIBLE_DEVICES"
@@ -35,6 +35,9 @@ _OF_TENSORFLOWS_FAMILY = ("tf-", "tensorflow-")
 
 def actions_way(actions: Sequence[Action], situation: Situation) -> Way:
     """The way that carries the actions out in turn."""
+    if _is_refused_for_program(actions, situation):
+        task = Task("project", project=project_folder(situation))
+        return Way(task=task, words=_FOR_THE_PROGRAM, cautions=(PIP_REFUSES,), by_hand_fails=True)
     ways = [_way(action, situation) for action in actions]
     # An addition is only one step, and a button must do them all.
     tasks = (way.task for way in ways if way.task and (way.task.kind != "add" or len(ways) == 1))
@@ -45,6 +48,12 @@ def actions_way(actions: Sequence[Action], situation: Situation) -> Way:
         installs=tuple(requirement for way in ways for requirement in way.installs),
         cautions=tuple(dict.fromkeys(caution for way in ways for caution in way.cautions)),
     )
+
+
+def _is_refused_for_program(actions: Sequence[Action], situation: Situation) -> bool:
+    """Whether a program that was run needs packages in a Python that takes none."""
+    refuses = situation.environment is not None and situation.environment.refuses_pip
+    return refuses and bool(situation.program) and any(each.kind in ("install", "companion") for each in actions)
 
 
 def _way(action: Action, situation: Situation) -> Way:

@@ -30,7 +30,7 @@ def advised(finding: Finding, findings: Sequence[Finding], situation: Situation)
         commands=commands,
         wizard_command=wizard_command,
         task=way.task if wizard_command else None,
-        terminal=terminal_name(situation, for_wizard=not way.commands),
+        terminal=terminal_name(situation, for_wizard=not way.commands, task=way.task),
         cautions=(*pin_cautions(way.installs, situation), *way.cautions),
     )
     snippets = tuple(snippet for snippet in finding.snippets if snippet.code not in commands)

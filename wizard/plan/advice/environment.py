@@ -16,7 +16,7 @@ from wizard.plan.advice import installers, libraries, numpy_1
 from wizard.plan.advice.pins import can_both_hold
 from wizard.plan.advice.releases import keeping_keras_2, release_way, remove_tensorflow
 from wizard.plan.advice.tasks import addition_task, repair_task, task_command
-from wizard.plan.advice.way import NEW_FOR_THIS_PC, REPAIR_ANY_RELEASE, Way
+from wizard.plan.advice.way import NEW_FOR_THIS_PC, PIP_REFUSES, REPAIR_ANY_RELEASE, Way
 from wizard.versions import parse, show
 
 _CHANGES_OF_RELEASE = ("new-environment", "release")
@@ -66,8 +66,7 @@ def _beside_one_for_processor(situation: Situation) -> Way:
 
 def _beside_systems_python(situation: Situation) -> Way:
     way = release_way(new_environment(show(situation.release)), situation)
-    why = Text(N_("This Python belongs to the system, and pip refuses to change it."))
-    return way._replace(cautions=(why, *way.cautions))
+    return way._replace(cautions=(PIP_REFUSES, *way.cautions), by_hand_fails=True)
 
 
 def _after_rewriting(way: Way, findings: Sequence[Finding], situation: Situation) -> Way:

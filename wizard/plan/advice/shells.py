@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from wizard.diagnose.cures import Task
 from wizard.diagnose.situation import Shell, Situation
 from wizard.i18n import N_, Text, Words
 from wizard.quoting import command_line
@@ -23,9 +24,13 @@ def shell_in(situation: Situation) -> Shell:
     return "bash"
 
 
-def is_typed_outside_wsl(situation: Situation) -> bool:
-    """Whether the facts are WSL's, while the wizard that was given them runs in Windows."""
-    return situation.os == "wsl" and situation.shell in ("cmd", "powershell")
+def is_typed_outside_wsl(task: Task | None, situation: Situation) -> bool:
+    """Whether a wizard in Windows is to make an environment in WSL.
+
+    Other tasks are about the Python that WSL's own terminal has activated, and so are typed there.
+    """
+    is_new = task is not None and task.kind in ("new", "wsl", "project", "processor", "tf1-mode")
+    return is_new and situation.os == "wsl" and situation.shell in ("cmd", "powershell")
 
 
 def line(shell: Shell, program: str, *arguments: str) -> str:
@@ -55,9 +60,9 @@ def set_variable(shell: Shell, name: str, value: str) -> str:
     return f"export {name}={quoted(shell, value)}"
 
 
-def terminal_name(situation: Situation, for_wizard: bool) -> Words:
+def terminal_name(situation: Situation, for_wizard: bool, task: Task | None = None) -> Words:
     """Say where to type, for a user who could take the wrong terminal."""
-    is_for_windows = for_wizard and is_typed_outside_wsl(situation)
+    is_for_windows = for_wizard and is_typed_outside_wsl(task, situation)
     if situation.scan is None and not is_for_windows:
         return Text(N_("In the terminal where you run your program"))
     distribution = situation.scan.distribution if situation.scan else None

@@ -25,7 +25,7 @@ def task_command(task: Task, situation: Situation, findings: Sequence[Finding] =
     if scan and scan.distribution:  # the wizard runs in Windows
         target = ("--distribution", scan.distribution) if words else ()
         return line("powershell" if situation.shell == "powershell" else "cmd", "tf-gpu-wizard", *words, *target)
-    if situation.shell and is_typed_outside_wsl(situation):
+    if situation.shell and is_typed_outside_wsl(task, situation):
         return line(situation.shell, "tf-gpu-wizard", *words, *(["--wsl"] if words and "--wsl" not in words else []))
     return line(shell_in(situation), "tf-gpu-wizard", *words)
 

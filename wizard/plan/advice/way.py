@@ -10,6 +10,7 @@ NEW_WITH_RELEASE = N_("Let the wizard set up TensorFlow {tensorflow} in a new en
 REPAIR_ANY_RELEASE = N_(
     "Let the wizard repair this environment: it reads your TensorFlow's version and adds what fits."
 )
+PIP_REFUSES = Text(N_("This Python belongs to the system, and pip refuses to change it."))
 ONLY_THIS_TERMINAL = Text(N_("The variable holds in that terminal only, so start your program or Jupyter from there."))
 
 

@@ -16,7 +16,7 @@ from wizard.plan.remedies import Remedy
 from wizard.run.arguments import split_arguments
 from wizard.run.choice import choose_environment
 from wizard.run.history import Point
-from wizard.run.other_packages import PACKAGE_MISSING, with_all_that_is_lacking
+from wizard.run.other_packages import PACKAGE_MISSING
 from wizard.run.runner import Outcome, Run
 from wizard.run.starting import Request, path_on, require_program
 from wizard.run.trouble import Trouble, find_trouble
@@ -85,7 +85,7 @@ def explain_run(host: Host, python: str, outcome: Outcome, program: str = "") ->
 def explain_lack_of_ipython(host: Host, python: str, notebook: str) -> Answer:
     """Scan the PC for the way to run a notebook that was refused for its magics."""
     snapshot = scan(host, python, program=path_on(host, notebook))
-    finding = with_all_that_is_lacking(PACKAGE_MISSING(name="IPython", requirement="ipython"), snapshot)
+    finding = PACKAGE_MISSING(name="IPython", requirement="ipython")
     return _answer(Trouble((finding,)), snapshot, notebook)
 
 

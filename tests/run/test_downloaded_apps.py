@@ -18,7 +18,7 @@ from wizard.run.verdict import judge
 from wizard.scan import scan
 from wizard.scan.disk import Disk
 from wizard.scan.project_folder import project_folder
-from wizard.snapshot import Project, ProjectPin
+from wizard.snapshot import Project, ProjectLimit, ProjectPin
 
 OF_KERAS_2 = "ValueError: Unrecognized keyword arguments passed to DepthwiseConv2D: {'groups': 1}"
 OF_KERAS_3 = "ValueError: Unrecognized keyword arguments: ['batch_shape']"
@@ -73,7 +73,7 @@ def test_a_lone_script_gets_the_tensorflow_of_the_model_that_it_names(tmp_path, 
 
 def test_a_recurrent_model_of_an_early_keras_3_holds_keras_back(tmp_path):
     save_model(tmp_path / "model.keras", "3.1.1", json.dumps({"class_name": "OrthogonalInitializer"}))
-    assert [each.name + each.specifier for each in read_project(tmp_path).constraints] == ["keras<3.16"]
+    assert [each.name + each.specifier for each in read_project(tmp_path).constraints] == ["keras<3.16", "keras>=3.1"]
 
 
 @pytest.mark.parametrize(
@@ -125,3 +125,23 @@ def test_an_old_mediapipe_goes_only_where_it_leaves_tensorflow_working(tensorflo
 )
 def test_a_failed_download_of_prices_explains_only_a_lack_of_data(error, is_blamed):
     assert ("yfinance" in str(explain(f"1 Failed download:\n['TWTR']: gone\n{error}").advice)) == is_blamed
+
+
+@pytest.mark.parametrize(("tensorflow", "only_keras"), [("2.18.0", True), ("2.15.1", False)])
+def test_a_later_keras_3_leaves_tensorflow_as_it_is(tensorflow, only_keras):
+    findings = explain("TypeError: GlorotUniform.__init__() got an unexpected keyword argument 'input_axes'").findings
+    advice = advise(findings, situation_of(scan(working_ubuntu(tensorflow))))[0].advice
+    assert advice.commands[0].endswith('pip install "keras==3.15.1"') == only_keras
+
+
+def test_a_python_that_the_project_cannot_use_is_not_mended_first():
+    pc = working_ubuntu("2.17.1")
+    limit = ProjectLimit("tensorflow==2.12.0", "requirements.txt", 1, ("2.12",), is_used=False)
+    snapshot = replace(scan(pc), project=Project(APP, ("2.12.0",), (limit,)))
+    outcome = replace(outcome_of("AttributeError: _ARRAY_API not found"), usage=usage_of())
+    assert codes_of(find_trouble(outcome, snapshot))[:2] == ["project-mismatch", "numpy-incompatible"]
+
+
+def test_flasks_async_views_get_their_package(tmp_path):
+    (tmp_path / "app.py").write_text('import flask\n@app.route("/")\nasync def index():\n    pass\n')
+    assert "asgiref" in [each.name for each in read_project(tmp_path).packages]

@@ -15,6 +15,7 @@ from wizard.commands.setup_text import import_lines, job_lines, step_lines
 from wizard.commands.target import named_distribution, target_of, wants_wsl
 from wizard.commands.tf1_mode import refuse_misplaced_tf1_mode
 from wizard.commands.verify import run_live_test
+from wizard.diagnose.origin import project_of
 from wizard.errors import InputError, SetupError
 from wizard.host.base import Host
 from wizard.i18n import _
@@ -102,6 +103,8 @@ def verify_result(host: Host, python: str) -> int:
     """Run the live test in a Python, and say what to do next. Returns the exit status."""
     print_lines(["", _("Testing {path}").format(path=python)])
     snapshot = scan(host, python)
+    if snapshot.project and project_of(snapshot.environment) not in ("", snapshot.project.folder):
+        snapshot = replace(snapshot, project=None)  # the command was only typed in another project's folder
     state = run_live_test(host, snapshot)
     if snapshot.environment and (state.gpu_computed or state.cpu_computed):
         instructions = usage_instructions(snapshot, snapshot.environment, state.gpu_computed)

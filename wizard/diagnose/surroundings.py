@@ -110,6 +110,9 @@ def _wrong_release(project: Project, environment: Environment) -> Finding | None
     unmet = unmet_limits(project, version)
     if not unmet or not project.versions:
         return None
+    was_asked_for = environment.marker is not None and environment.marker.spec.tensorflow is not None
+    if was_asked_for and is_projects_own(environment, project) and not any(limit.is_used for limit in unmet):
+        return None  # the fix would take back what the user has chosen for this very project
     evidence = map(_limit_words, unmet[:_MOST_LIMITS_NAMED])
     finding = WRONG_FOR_PROJECT(project.folder, *evidence, needed=_allowed(project, version), found=version)
     # Code often runs on another release than the one that its author pinned, but not on one that lacks what it uses.

@@ -85,6 +85,7 @@ IDIOMS = (
     _argument("gradio", r"gr\.(?:Image|Audio|Video)", "sources", Need("gradio>=4")),
     _argument("gradio", r"gr\.(?:Image|Audio|Video)", "source", Need("gradio<4")),
     _argument("gradio", r"gr\.Image", "shape", Need("gradio<4")),
+    Idiom("flask", "async def", re.compile(r"\.route\(.{0,200}\n\s*async def\b"), Need("asgiref")),
     Idiom("transformers", "TF", _TRANSFORMERS_MODEL, Need("transformers<5", "<2.16")),
     Idiom("sklearn", "compute_class_weight(", re.compile(_WEIGHTS_BY_POSITION), Need("scikit-learn<1", "<2.16")),
     _method("sklearn", "get_feature_names", Need("scikit-learn<1.2", "<2.16")),

@@ -88,6 +88,8 @@ def _add_keras(notes: Notes, version: str, below: Version = ()) -> None:
     too_new = show(below or first_with_keras_3())
     if release >= _KERAS_3:
         specifier = f">={show(first_with_keras_3())}"
+        # Any Keras 3 runs on those, and each refuses the arguments that later ones have added.
+        notes.constraints.append(Package("keras", f">={show(release)}", Place(notes.file), origin="import"))
     elif release >= _FIRST_KERAS_NUMBERED_AS_TENSORFLOW:
         specifier = f">={show(release)},<{too_new}"
     else:

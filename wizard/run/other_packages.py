@@ -67,6 +67,8 @@ def package_finding(output: str, snapshot: Snapshot) -> Finding | None:
     if missing and not (snapshot.project and _unmet(snapshot.project, environment)):
         return missing
     if finding := other_versions(snapshot):
+        if missing:  # its name is known, so it is not misspelt
+            return replace(finding, fixes=finding.fixes[:-1], evidence=(missing.title, *finding.evidence))
         # The program's own bug raises the other two as well.
         return finding if kind in _OF_IMPORTS else finding.softened("warning")
     return missing
@@ -103,12 +105,17 @@ def _unmet(project: Project, environment: Environment) -> list[Text]:
     met = {pin.name for pin in present if satisfies(installed[pin.name], pin.specifier)}
     unmet = [pin for pin in present if pin.name not in met]
     lines = [(pin.file, pin.name + pin.specifier, f"{pin.name} {installed[pin.name]}") for pin in unmet]
-    if environment.tensorflow:
-        version = environment.tensorflow.version
-        broken = (limit for limit in unmet_limits(project, version) if limit.is_used)
-        lines += [(limit.file, limit.text, f"tensorflow {version}") for limit in broken]
     words = N_("{place} has {line}, and this Python has {installed}.")
-    return [Text(words, place=place, line=line, installed=found) for place, line, found in lines]
+    of_pins = [Text(words, place=place, line=line, installed=found) for place, line, found in lines]
+    return [*of_pins, *_broken_uses(project, environment.tensorflow.version)] if environment.tensorflow else of_pins
+
+
+def _broken_uses(project: Project, version: str) -> Iterator[Text]:
+    of_code = N_("{file} uses {text}, which does not work in TensorFlow {tensorflow}.")
+    of_model = N_("{file} was saved with {text}, and may not load in TensorFlow {tensorflow}.")
+    for limit in unmet_limits(project, version):
+        if limit.is_used:
+            yield Text(of_model if limit.is_model else of_code, file=limit.file, text=limit.text, tensorflow=version)
 
 
 def _unmet_by_code(project: Project, environment: Environment) -> Iterator[Text]:

@@ -34,6 +34,10 @@ _ILLEGAL_INSTRUCTION = (-4, 0xC000001D)  # SIGILL, and Windows' own code
 _NO_RAM = re.compile(r"^(?:[\w.]*\._Array)?MemoryError\b|std::bad_alloc|OOM when .* by allocator (?:mkl)?cpu", re.M)
 _OWN_ERROR = N_("This error is not a set-up problem. Read the last lines of the program's output.")
 _CODE_OR_PACKAGES = N_("This error comes from the program or its packages. Read the last lines of its output.")
+_MODULE_LEFT_OUT = N_(
+    "The missing module is neither in the project nor a package that the wizard knows. "
+    "It may be a file that the author left out. Look for its name in the project's README."
+)
 _NO_CAUSE = N_("The wizard finds no set-up problem behind this. Read the last lines of the program's output.")
 _HIDDEN = N_("The program ran with CUDA_VISIBLE_DEVICES={value}, which hides the card. Look for that in your code.")
 _NO_SUCH_CARD = N_(
@@ -91,7 +95,8 @@ def _failure(outcome: Outcome, output: str, snapshot: Snapshot, scanned: Sequenc
         by_code = {each.code: each for each in reversed(scanned) if each.severity == "error"}
         findings = tuple(by_code.get(each.code, each) for each in (*logged[:1], *further))
         if has_error(findings):
-            return _past_dead_end((*_unfit_libraries(findings[0], scanned), *findings), snapshot)
+            deeper = _unfit_libraries(findings[0], scanned) or _unfit_for_project(findings[0], snapshot, scanned)
+            return _past_dead_end((*deeper, *findings), snapshot)
     if outcome.missing_file:
         return Trouble(note=outcome.missing_file)
     if no_ram := _NO_RAM.search(output):
@@ -139,6 +144,14 @@ def _unfit_libraries(logged: Finding, scanned: Sequence[Finding]) -> list[Findin
     return [each for each in errors if each.record.group == "library" and each.layer == logged.layer]
 
 
+def _unfit_for_project(logged: Finding, snapshot: Snapshot, scanned: Sequence[Finding]) -> list[Finding]:
+    """The project's need of another TensorFlow, where this one would first have to be mended to no purpose."""
+    is_broken = logged.record.group == "package" and logged.record.disproved_by == "import"
+    if not is_broken or is_projects_own(snapshot.environment, snapshot.project):
+        return []
+    return [replace(each, severity="error") for each in scanned if each.cause is WRONG_FOR_PROJECT]
+
+
 def _past_dead_end(findings: tuple[Finding, ...], snapshot: Snapshot) -> Trouble:
     """Where the fix would set up the environment that has just failed, offer the release of the code's time instead."""
     first, *others = findings
@@ -160,8 +173,8 @@ def _note_on_pointer(explanation: Explanation, snapshot: Snapshot) -> Text | Non
 def _note_on_own_error(explanation: Explanation, snapshot: Snapshot) -> Text:
     """Give the log's own advice where that is exact, as for missing arguments."""
     # Set-up also makes the project's own packages importable, such as those in src.
-    if explanation.advice == UNKNOWN_MODULE and not is_projects_own(snapshot.environment, snapshot.project):
-        return UNKNOWN_MODULE
+    if explanation.advice == UNKNOWN_MODULE:
+        return Text(_MODULE_LEFT_OUT) if is_projects_own(snapshot.environment, snapshot.project) else UNKNOWN_MODULE
     if explanation.suggests_project:
         return Text(_CODE_OR_PACKAGES)
     if explanation.advice is None or explanation.advice == Text(OF_THE_PROGRAM):

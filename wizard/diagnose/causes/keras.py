@@ -27,6 +27,13 @@ KERAS_TOO_OLD = Cause(
     _ITS_KERAS,
     cure=TO_RELEASE,
 )
+KERAS_3_TOO_OLD = Cause(
+    "keras-incompatible",
+    "error",
+    KERAS_TOO_OLD.title,
+    N_("Update Keras to {first_keras}. Your TensorFlow can stay."),
+    cure=(cures.install("keras=={first_keras}"),),
+)
 KERAS_TOO_NEW = Cause(
     "keras-incompatible",
     "error",

@@ -246,3 +246,10 @@ OLD_MEDIAPIPE = Cause(
     N_('With TensorFlow 2.19 or earlier, it is enough to install "mediapipe<=0.10.21".'),
     cure=(cures.wizard("project"),),
 )
+ASYNC_FLASK = Cause(
+    "package-missing",
+    "error",
+    N_("The program needs {name}, which this Python lacks."),
+    N_("Install {name}. Flask runs async views with it."),
+    cure=(cures.add("{name}"),),
+)

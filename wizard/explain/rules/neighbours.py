@@ -50,6 +50,7 @@ RULES = (
         LogRule(neighbours.DEPENDENCY_TOO_OLD(name=name), phrase, from_program=True)
         for phrase, name in _UPDATED.items()
     ),
+    LogRule(neighbours.ASYNC_FLASK(name="asgiref"), "Install Flask with the 'async' extra", from_program=True),
     LogRule(neighbours.OLD_MEDIAPIPE, "module 'mediapipe' has no attribute 'solutions'", from_program=True),
     LogRule(
         neighbours.PACKAGE_TOO_OLD(name="transformers", requirement="transformers>=4.39,<5"),

@@ -74,6 +74,7 @@ def test_a_lone_script_gets_the_tensorflow_of_the_model_that_it_names(tmp_path, 
 def test_a_recurrent_model_of_an_early_keras_3_holds_keras_back(tmp_path):
     save_model(tmp_path / "model.keras", "3.1.1", json.dumps({"class_name": "OrthogonalInitializer"}))
     assert [each.name + each.specifier for each in read_project(tmp_path).constraints] == ["keras<3.16", "keras>=3.1"]
+    assert [each.kind for each in read_project(tmp_path).evidence] == ["model"]
 
 
 @pytest.mark.parametrize(

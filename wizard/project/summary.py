@@ -66,7 +66,8 @@ def summarise(path: str, reading: Reading, files: Collection[str], asked: list[E
     inferred = infer(reading.code.package_uses, mentioned, imports, [*wanted, *constraints])
 
     only_imported = [each for each in wanted if each.origin == "import"]
-    pins = filter(None, map(evidence_of, [*constraints, *packages, *only_imported]))
+    written = [each for each in constraints if each.origin != "import"]  # a model has evidence of its own
+    pins = filter(None, map(evidence_of, [*written, *packages, *only_imported]))
     code = all_code = reading.code.evidence()
     if any(each.name == "keras" and each.specifier.startswith("==") for each in (*wanted, *constraints)):
         # The table has the keras of each release's day, and this project brings its own.

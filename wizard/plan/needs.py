@@ -36,7 +36,7 @@ class Answer:
 
 
 def plan_needs(snapshot: Snapshot, needs: Needs) -> Answer:
-    """Plan within the allowed versions: on the card natively, else on the card in WSL2, else on the processor."""
+    """Plan within the allowed versions: on the card where that is surer, natively or in WSL2; else on the processor."""
     ways = best_ways(snapshot, needs)
     plan = _best_of(ways, snapshot, needs)
     findings = list(causes.project_findings(needs))

@@ -4,6 +4,7 @@ import ntpath
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 _ENDING = re.compile(r"""\.(?:h5|hdf5|keras|pkl|pickle|joblib|sav)(?=\\?["'])""")
 """A notebook has a backslash before the quote."""
@@ -21,7 +22,7 @@ def named_models(folder: str, source: str) -> list[str]:
 
 
 def _quoted_paths(source: str) -> Iterator[str]:
-    for _count, ending in zip(range(_MOST_NAMES), _ENDING.finditer(source), strict=False):
+    for ending in islice(_ENDING.finditer(source), _MOST_NAMES):
         *before, path = _QUOTE.split(source[max(0, ending.start() - _LONGEST_PATH) : ending.end()])
         if not (before and _SAVING.search(before[-1])):
             yield path

@@ -104,9 +104,11 @@ def _unmet(project: Project, environment: Environment) -> list[Text]:
     # A package may be listed twice, for different systems.
     met = {pin.name for pin in present if satisfies(installed[pin.name], pin.specifier)}
     unmet = [pin for pin in present if pin.name not in met]
-    lines = [(pin.file, pin.name + pin.specifier, f"{pin.name} {installed[pin.name]}") for pin in unmet]
     words = N_("{place} has {line}, and this Python has {installed}.")
-    of_pins = [Text(words, place=place, line=line, installed=found) for place, line, found in lines]
+    of_pins = [
+        Text(words, place=pin.file, line=pin.name + pin.specifier, installed=f"{pin.name} {installed[pin.name]}")
+        for pin in unmet
+    ]
     return [*of_pins, *_broken_uses(project, environment.tensorflow.version)] if environment.tensorflow else of_pins
 
 

@@ -394,10 +394,9 @@ class DatedResolver:
     def _hold_at_source(self, name: str) -> bool:
         """Do the same for a package that only others ask for."""
         offer = self._offer(name, "")
-        archive = offer.source_as_of(self._days.common)
-        if archive is None or not "" < archive.day <= self._days.common < (
-            offer.first_wheel_day(archive.version) or ""
-        ):
+        day = self._days.common
+        archive = offer.source_as_of(day)
+        if archive is None or not "" < archive.day <= day < (offer.first_wheel_day(archive.version) or ""):
             return False
         return self._sources.hold(name, archive)
 

@@ -26,14 +26,15 @@ def _range_for_all(seen: RuleInput) -> Finding | None:
     package = _OF_THE_PACKAGE.search(seen.text_around(0).lower())
     if package is None:
         return None
-    needed = f"{package[2]},{_of_tensorflow(seen)}"
+    of_tensorflow = _of_tensorflow(seen)
+    needed = f"{package[2]},{of_tensorflow}"
     lowest, too_new = _bounds(needed)
     own = _OF_THE_PROJECT.search(seen.text_before(_REACH))
     lowest_of_all, too_new_of_all = _bounds(f"{needed},{own[1] if own else ''}")
     if not too_new_of_all or lowest_of_all < too_new_of_all:
         lowest, too_new = lowest_of_all, too_new_of_all
     limits = (f"{sign}{show(version)}" for sign, version in ((">=", lowest), ("<", too_new)) if version)
-    name = "TensorFlow" if _of_tensorflow(seen) else package[1]
+    name = "TensorFlow" if of_tensorflow else package[1]
     return conflicts.PROJECT_ALLOWS_OTHER_PYTHONS(name=name, needed=",".join(limits) or package[2].strip(", \n"))
 
 

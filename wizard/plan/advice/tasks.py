@@ -26,7 +26,8 @@ def task_command(task: Task, situation: Situation, findings: Sequence[Finding] =
         target = ("--distribution", scan.distribution) if words else ()
         return line("powershell" if situation.shell == "powershell" else "cmd", "tf-gpu-wizard", *words, *target)
     if situation.shell and is_typed_outside_wsl(task, situation):
-        return line(situation.shell, "tf-gpu-wizard", *words, *(["--wsl"] if words and "--wsl" not in words else []))
+        into_wsl = () if task.kind == "wsl" else ("--wsl",)
+        return line(situation.shell, "tf-gpu-wizard", *words, *into_wsl)
     return line(shell_in(situation), "tf-gpu-wizard", *words)
 
 
